@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function declareExplain(program: Command): void {
+  program.command('explain').description('explain a cause, a check or a term');
+}

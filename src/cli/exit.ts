@@ -1,0 +1,1 @@
+export const EXIT = { nothingFound: 0, findings: 1, couldNotTell: 2 } as const;

@@ -1,0 +1,75 @@
+/** An integer that a double cannot hold is a bigint, so that it keeps its digits. */
+export type Scalar = string | number | bigint | boolean | null;
+export type Json = Scalar | readonly Json[] | JsonObject;
+export interface JsonObject {
+  readonly [key: string]: Json | undefined;
+}
+
+export const isList = (value: unknown): value is readonly Json[] => Array.isArray(value);
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const isScalar = (value: Json | undefined): value is Scalar =>
+  value === null || (value !== undefined && typeof value !== 'object');
+
+/** Looks a key up without reaching the prototype: `constructor` and `__proto__` are ordinary keys. */
+export const own = <Value>(record: Readonly<Record<string, Value>> | undefined, key: string): Value | undefined =>
+  record && Object.hasOwn(record, key) ? record[key] : undefined;
+
+/** The value below `keys`, or undefined where any step is missing or is no object. */
+export const dig = (value: Json | undefined, ...keys: string[]): Json | undefined =>
+  keys.reduce((parent, key) => (isObject(parent) ? own(parent, key) : undefined), value);
+
+export function textAt(value: Json | undefined, ...keys: string[]): string | undefined {
+  const found = dig(value, ...keys);
+  return typeof found === 'string' ? found : undefined;
+}
+
+export function listAt(value: Json | undefined, ...keys: string[]): readonly Json[] {
+  const found = dig(value, ...keys);
+  return isList(found) ? found : [];
+}
+
+export const entriesOf = (value: Json | undefined): [string, Json][] =>
+  isObject(value) ? Object.entries(value).filter((entry): entry is [string, Json] => entry[1] !== undefined) : [];
+
+export const keysOf = (value: Json | undefined): string[] => entriesOf(value).map(([key]) => key);
+
+/** A copy with `key` set, or removed when `value` is undefined. */
+export const withKey = (object: JsonObject, key: string, value: Json | undefined): JsonObject =>
+  value === undefined
+    ? Object.fromEntries(entriesOf(object).filter(([each]) => each !== key))
+    : { ...object, [key]: value };
+
+export function equal(a: Json | undefined, b: Json | undefined): boolean {
+  if (a === b) return true;
+  if (isList(a)) return isList(b) && a.length === b.length && a.every((item, index) => equal(item, b[index]));
+  if (!isObject(a) || !isObject(b)) return false;
+  const entries = entriesOf(a);
+  return entries.length === keysOf(b).length && entries.every(([key, value]) => equal(value, own(b, key)));
+}
+
+/** Whether `whole` has all that `part` has. It may have more keys, but not more items. */
+export function contains(whole: Json | undefined, part: Json | undefined): boolean {
+  if (isList(part)) {
+    return isList(whole) && whole.length === part.length && part.every((item, index) => contains(whole[index], item));
+  }
+  if (!isObject(part)) return whole === part;
+  return isObject(whole) && entriesOf(part).every(([key, value]) => contains(own(whole, key), value));
+}
+
+/** What Go leaves out when it encodes a field marked omitempty, and objects that hold only such values. */
+export function isEmptyValue(value: Json | undefined): boolean {
+  if (isList(value)) return value.length === 0;
+  if (isObject(value)) return entriesOf(value).every(([, each]) => isEmptyValue(each));
+  return !value;
+}
+
+/** Equal values give equal strings, whatever the order of their keys. */
+export function fingerprint(value: Json | undefined): string {
+  if (isList(value)) return `[${value.map(fingerprint).join(',')}]`;
+  if (!isObject(value)) return typeof value === 'string' ? JSON.stringify(value) : String(value);
+  const entries = entriesOf(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  return `{${entries.map(([key, each]) => `${JSON.stringify(key)}:${fingerprint(each)}`).join(',')}}`;
+}

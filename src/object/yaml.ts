@@ -1,0 +1,94 @@
+// YAML as Kubernetes reads it: `yes` is true, `0644` is octal, a date is a string and the last duplicate key wins.
+import {
+  boolYaml11Tag,
+  CORE_SCHEMA,
+  DUMP_SCHEMA,
+  defineScalarTag,
+  dump,
+  intYaml11Tag,
+  loadAll,
+  mergeTag,
+  NOT_RESOLVED,
+  YAMLException,
+} from 'js-yaml';
+import { UserError } from '../text/errors.ts';
+import type { Json } from './json.ts';
+import { integerFrom } from './json-text.ts';
+import { LIMITS } from './limits.ts';
+
+const GO_INTEGER = /^([-+]?)(0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;
+
+const goIntegerTag = defineScalarTag<number | bigint>('tag:yaml.org,2002:int', {
+  implicit: true,
+  implicitFirstChars: [...'+-0123456789'],
+  resolve(source) {
+    const [, sign, digits] = GO_INTEGER.exec(source.replaceAll('_', '')) ?? [];
+    if (digits === undefined) return NOT_RESOLVED;
+    const size = BigInt(digits.replace(/^0(?=\d)/, '0o'));
+    return integerFrom(sign === '-' ? -size : size);
+  },
+  identify: (value: unknown) => typeof value === 'bigint' || Number.isSafeInteger(value),
+  represent: String,
+});
+
+const binaryTag = defineScalarTag<string>('tag:yaml.org,2002:binary', {
+  resolve: (source) => Buffer.from(source, 'base64').toString(),
+  identify: () => false,
+});
+
+const READING = CORE_SCHEMA.withTags(boolYaml11Tag, goIntegerTag, mergeTag, binaryTag);
+// A string is quoted if any reader would take it for a number: Go's, or one that follows YAML 1.1 to the letter.
+const WRITING = DUMP_SCHEMA.withTags({
+  ...goIntegerTag,
+  checkPattern: (source) => goIntegerTag.checkPattern(source) || intYaml11Tag.checkPattern(source),
+});
+
+/** An alias shares its value, so a small file can stand for an enormous or endless one. */
+function refuseAliasExpansion(documents: unknown[], text: string, what: string): void {
+  let budget = text.length + LIMITS.yamlValuesFromAliases;
+  const visit = (value: unknown, depth: number): void => {
+    if (--budget < 0)
+      throw new UserError(`${what} has aliases that expand to more than ${LIMITS.yamlValuesFromAliases} values.`);
+    if (typeof value !== 'object' || value === null) return;
+    if (depth > LIMITS.nesting) throw new UserError(`${what} is nested more than ${LIMITS.nesting} levels deep.`);
+    for (const child of Object.values(value)) visit(child, depth + 1);
+  };
+  visit(documents, 0);
+}
+
+/** A syntax error, with its place for those who show the text. */
+export class YamlError extends UserError {
+  readonly line: number | undefined;
+  readonly column: number | undefined;
+  readonly reason: string;
+
+  constructor(what: string, { reason, mark }: YAMLException) {
+    super(`${what} is not valid YAML: ${reason}${mark ? ` (line ${mark.line + 1})` : ''}.`);
+    this.reason = reason;
+    this.line = mark && mark.line + 1;
+    this.column = mark && mark.column + 1;
+  }
+}
+
+/** Every document in `text`; an empty one is null. `what` names the input in errors. */
+export function parseYamlDocuments(text: string, what: string): Json[] {
+  try {
+    const documents = loadAll(text, {
+      schema: READING,
+      json: true,
+      maxDepth: LIMITS.nesting,
+      maxAliases: LIMITS.yamlAliases,
+    });
+    if (text.includes('*')) refuseAliasExpansion(documents, text, what);
+    return documents as Json[];
+  } catch (error) {
+    throw error instanceof YAMLException ? new YamlError(what, error) : error;
+  }
+}
+
+/** The first document that is not empty, or null. */
+export const parseYaml = (text: string, what: string): Json =>
+  parseYamlDocuments(text, what).find((document) => document !== null) ?? null;
+
+export const toYaml = (value: unknown): string =>
+  dump(value, { schema: WRITING, noRefs: true, lineWidth: -1, skipInvalid: true });
