@@ -1,0 +1,97 @@
+// What an audit finds. It keeps no evidence, so that the results of a large fleet stay small.
+import type { PlannedFinding } from '../diagnosis/diagnosis.ts';
+import type { SyncStatus } from '../evidence/application.ts';
+import type { Gap } from '../evidence/evidence.ts';
+import type { Fix, Instruction } from '../fixes/fix.ts';
+import type { FieldPath } from '../object/path.ts';
+import type { ResourceRef } from '../object/resource.ts';
+import type { AppState } from '../oncall/state.ts';
+
+/** The worst first. Advice is shown only on request. */
+export const SEVERITIES = ['high', 'medium', 'low', 'advice'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const isAtLeast = (severity: Severity, least: Severity): boolean =>
+  SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least);
+
+/** In the order of a report. */
+export const TOPICS = {
+  drift: 'Drift that Argo CD does not show',
+  risk: 'Outage risks',
+  rule: 'Ignore rules',
+  'blind-spot': 'Blind spots',
+} as const;
+export type Topic = keyof typeof TOPICS;
+
+/** The object whose settings or resources were audited. */
+export interface Subject {
+  readonly kind: 'Application' | 'ApplicationSet' | 'AppProject' | 'ConfigMap';
+  readonly namespace: string;
+  readonly name: string;
+  /** For people: an app's qualified name, "project default", "argocd-cm". */
+  readonly label: string;
+}
+
+export interface Location {
+  /** Relative to the checkout, with forward slashes. */
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface AuditFinding {
+  /** Stable between runs. */
+  readonly id: string;
+  /** Also the name of its explanation page. */
+  readonly check: string;
+  readonly severity: Severity;
+  readonly subject: Subject;
+  /** Null where it is about the subject itself. */
+  readonly resource: ResourceRef | null;
+  /** The field of the subject that is at fault, where one is. */
+  readonly field?: FieldPath;
+  /** The fact. It names the resource but not the subject, so that repeats read the same. */
+  readonly headline: string;
+  /** What can go wrong. */
+  readonly reason: string;
+  readonly change: Instruction;
+  /** Hidden drift: the field, its writer and its fixes, as in a diagnosis. */
+  readonly drift?: PlannedFinding;
+  /** A rule's checked replacement. */
+  readonly fix?: Fix;
+  /** The reason that the subject's annotation gives for living with it. */
+  readonly accepted?: string;
+  readonly location?: Location;
+}
+
+export interface NotRun {
+  readonly check: string;
+  /** A whole sentence. */
+  readonly reason: string;
+}
+
+export interface SubjectAudit {
+  readonly subject: Subject;
+  readonly findings: readonly AuditFinding[];
+  readonly notRun: readonly NotRun[];
+}
+
+export interface AppAudit extends SubjectAudit {
+  /** Null in a checkout. */
+  readonly sync: SyncStatus | null;
+  readonly state: AppState | null;
+  readonly gaps: readonly Gap[];
+}
+
+/** An app or a file that could not be audited. */
+export interface Problem {
+  readonly message: string;
+  readonly app?: string;
+  readonly location?: Location;
+}
+
+export interface Audit {
+  readonly apps: readonly AppAudit[];
+  /** What apps share: projects, argocd-cm and argocd-rbac-cm. Each is audited once. */
+  readonly shared: readonly SubjectAudit[];
+  readonly problems: readonly Problem[];
+}
