@@ -1,0 +1,32 @@
+import { writeSync } from 'node:fs';
+import type { Size } from '../screen/frame.ts';
+
+// The alternate screen, no cursor and no wrapping; and the reverse.
+const ENTER = '\u001b[?1049h\u001b[?25l\u001b[?7l\u001b[2J';
+const LEAVE = '\u001b[0m\u001b[?7h\u001b[?25h\u001b[?1049l';
+
+export const hasTerminal = (): boolean =>
+  Boolean(process.stdin.isTTY && process.stdout.isTTY) && process.env.TERM !== 'dumb';
+
+export const terminalSize = (): Size => ({ columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 });
+
+export function takeTerminal(): void {
+  // Node skips a change to the mode that it believes is set, but a shell resets it while the program is stopped.
+  process.stdin.setRawMode(false).setRawMode(true).resume();
+  process.stdout.write(ENTER);
+}
+
+export function restoreTerminal(): void {
+  try {
+    writeSync(process.stdout.fd, LEAVE);
+    process.stdin.setRawMode(false);
+  } catch {
+    // The terminal has hung up, so there is nothing to restore.
+  }
+  process.stdin.pause();
+}
+
+/** The terminal shows the whole change at once, where it can. */
+export function writeFrame(changes: string): void {
+  if (changes) process.stdout.write(`\u001b[?2026h${changes}\u001b[?2026l`);
+}
