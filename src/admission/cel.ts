@@ -1,0 +1,25 @@
+// The one user of the CEL library, which is slow to load: import this file lazily.
+import { type CelInput, celEnv, parse, plan } from '@bufbuild/cel';
+import { strings } from '@bufbuild/cel/ext';
+import { entriesOf, isList, isObject, type Json, type JsonObject } from '../object/json.ts';
+
+const environment = celEnv({ funcs: strings });
+const programs = new Map<string, (variables: Record<string, CelInput>) => unknown>();
+
+function toCel(value: Json): CelInput {
+  if (isList(value)) return value.map(toCel);
+  if (isObject(value)) return new Map(entriesOf(value).map(([key, each]) => [key, toCel(each)]));
+  return typeof value === 'number' && Number.isInteger(value) ? BigInt(value) : value;
+}
+
+/** Undefined where the expression fails, or needs a variable or a function that is not here. */
+export function evaluate(expression: string, variables: JsonObject): boolean | undefined {
+  try {
+    const program = programs.get(expression) ?? plan(environment, parse(expression));
+    programs.set(expression, program);
+    const result = program(Object.fromEntries(entriesOf(variables).map(([name, value]) => [name, toCel(value)])));
+    return typeof result === 'boolean' ? result : undefined;
+  } catch {
+    return undefined;
+  }
+}
