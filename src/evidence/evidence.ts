@@ -3,7 +3,7 @@
 import type { JsonObject } from '../object/json.ts';
 import type { KubeObject, ResourceRef } from '../object/resource.ts';
 import type { SchemaSet } from '../object/schema.ts';
-import type { Application, IgnoreRule, SyncStatus } from './application.ts';
+import type { Application, Health, IgnoreRule, SyncStatus } from './application.ts';
 import type { AuditedWrite, Probe, Sighting } from './observations.ts';
 
 export interface Evidence {
@@ -97,6 +97,8 @@ export interface ResourceEvidence {
   readonly ref: ResourceRef;
   /** Argo CD's verdict. Absent where it gives none, and where the evidence did not come from Argo CD. */
   readonly status?: SyncStatus;
+  /** Absent where Argo CD has no health check for the kind. */
+  readonly health?: Health;
   /** What git renders to, with Argo CD's tracking mark and namespace. */
   readonly target: KubeObject | null;
   readonly live: KubeObject | null;
@@ -138,6 +140,8 @@ export type AppOwner =
 /** A list is absent where it was not read, and empty where there is nothing. */
 export interface AppEvidence {
   readonly application: Application;
+  /** When this was gathered, by the server's clock where it told. */
+  readonly observedAt?: string;
   /** Without hooks. */
   readonly resources: readonly ResourceEvidence[];
   readonly hooks?: readonly KubeObject[];

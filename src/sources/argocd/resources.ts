@@ -6,7 +6,7 @@ import { parseJson } from '../../object/json-text.ts';
 import { describeResource, isKubeObject, type KubeObject, resourceKey } from '../../object/resource.ts';
 
 export function resourcesFrom(application: Application, items: readonly Json[]): ResourceEvidence[] {
-  const statuses = new Map((application.status?.resources ?? []).map((each) => [resourceKey(each), each.status]));
+  const statuses = new Map((application.status?.resources ?? []).map((each) => [resourceKey(each), each]));
   return items
     .filter((item) => !dig(item, 'hook'))
     .map((item) => {
@@ -22,7 +22,8 @@ export function resourcesFrom(application: Application, items: readonly Json[]):
       };
       return {
         ref,
-        status: statuses.get(resourceKey(ref)),
+        status: statuses.get(resourceKey(ref))?.status,
+        health: statuses.get(resourceKey(ref))?.health,
         target: object('targetState'),
         live: object('liveState'),
         compared: {

@@ -1,0 +1,43 @@
+// A source over evidence that is already complete: a snapshot, the demo, or two files.
+import { appKey } from '../evidence/application.ts';
+import type { DryRun, Evidence, Experiment } from '../evidence/evidence.ts';
+import { equal } from '../object/json.ts';
+import { UserError } from '../text/errors.ts';
+import { appMatcher, findApp, sortedByName } from './select.ts';
+import type { Origin, Source } from './source.ts';
+
+/** Adds a result for each experiment that has none yet. */
+export async function withResults(
+  evidence: Evidence,
+  experiments: readonly Experiment[],
+  run: (experiment: Experiment) => DryRun | Promise<DryRun>,
+): Promise<Evidence> {
+  const known = evidence.app.dryRuns ?? [];
+  const fresh = experiments.filter(
+    ({ manifest }, position) =>
+      !known.some(({ request }) => equal(request, manifest)) &&
+      experiments.findIndex((other) => equal(other.manifest, manifest)) === position,
+  );
+  if (fresh.length === 0) return evidence;
+  return { ...evidence, app: { ...evidence.app, dryRuns: [...known, ...(await Promise.all(fresh.map(run)))] } };
+}
+
+export function recordedSource(origin: Origin, fleet: readonly Evidence[]): Source {
+  const byKey = new Map(fleet.map((evidence) => [appKey(evidence.app.application), evidence]));
+  const apps = sortedByName([...byKey.values()].map(({ app }) => app.application));
+  const where = `in ${origin.kind === 'demo' ? 'the demo' : origin.name}`;
+  const message = `A dry run needs a cluster, and this one is not recorded ${where}.`;
+  return {
+    origin,
+    listApps: async (filter) => apps.filter(appMatcher(filter)),
+    getApp: (name) => findApp(apps, name, where),
+    async gather(application) {
+      const evidence = byKey.get(appKey(application));
+      if (!evidence) throw new UserError(`There is no app named ${appKey(application)} ${where}.`);
+      return evidence;
+    },
+    run: (evidence, experiments) =>
+      withResults(evidence, experiments, ({ manifest }) => ({ request: manifest, outcome: 'not-run', message })),
+    close() {},
+  };
+}

@@ -1,0 +1,53 @@
+import { gunzipSync } from 'node:zlib';
+import { dig } from '../../object/json.ts';
+import { parseJson } from '../../object/json-text.ts';
+import { describeBytes, LIMITS } from '../../object/limits.ts';
+import { decodeText, errorCode, readBytes } from '../../system/files.ts';
+import { messageOf, UserError } from '../../text/errors.ts';
+import { faultIn } from './shape.ts';
+import { SNAPSHOT_FORMAT, SNAPSHOT_VERSION, type Snapshot } from './snapshot.ts';
+
+const CAPTURE_AGAIN = 'Copy it again, or make a new one with "whydrift capture".';
+
+function decompressed(bytes: Buffer, file: string): Buffer {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  try {
+    return gunzipSync(bytes, { maxOutputLength: LIMITS.decompressedBytes });
+  } catch (error) {
+    if (errorCode(error) === 'ERR_BUFFER_TOO_LARGE') {
+      throw new UserError(`${file} expands to more than the limit of ${describeBytes(LIMITS.decompressedBytes)}.`);
+    }
+    throw new UserError(`${file} is a damaged gzip file: ${messageOf(error)}.`, CAPTURE_AGAIN);
+  }
+}
+
+const notASnapshot = (file: string): UserError =>
+  new UserError(
+    `${file} is not a whydrift snapshot.`,
+    'Make one with "whydrift capture", or pass manifests with --live and --desired.',
+  );
+
+export function parseSnapshot(text: string, file: string): Snapshot {
+  if (!/^\s*\{/.test(text)) throw notASnapshot(file);
+  let document: ReturnType<typeof parseJson>;
+  try {
+    document = parseJson(text, file);
+  } catch (error) {
+    throw new UserError(messageOf(error), CAPTURE_AGAIN);
+  }
+  if (dig(document, 'format') !== SNAPSHOT_FORMAT) throw notASnapshot(file);
+  const version = dig(document, 'version');
+  if (typeof version === 'number' && version > SNAPSHOT_VERSION) {
+    throw new UserError(
+      `${file} is a version ${version} snapshot, and this whydrift reads version ${SNAPSHOT_VERSION}.`,
+      'Upgrade whydrift.',
+    );
+  }
+  const fault = version === SNAPSHOT_VERSION ? faultIn(document) : 'it has no valid version';
+  if (fault) throw new UserError(`The snapshot ${file} is damaged: ${fault}.`, CAPTURE_AGAIN);
+  return document as unknown as Snapshot;
+}
+
+/** A fleet's snapshot outgrows the limit for other files. It may be gzipped, and "-" is standard input. */
+export const readSnapshot = (file: string): Snapshot =>
+  parseSnapshot(decodeText(decompressed(readBytes(file, LIMITS.decompressedBytes), file), file), file);
