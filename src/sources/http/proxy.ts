@@ -1,0 +1,39 @@
+// Which proxy a request goes through, by the rules that argocd and kubectl follow.
+import type { Agent } from 'node:http';
+import { BlockList, isIP } from 'node:net';
+import { getProxyForUrl } from 'proxy-from-env';
+import { UserError } from '../../text/errors.ts';
+
+export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
+
+/** The library knows names and suffixes in NO_PROXY, but not ranges such as 10.0.0.0/8. */
+function isInExemptRange(host: string): boolean {
+  const family = (address: string): 'ipv4' | 'ipv6' => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
+  const ranges = new BlockList();
+  for (const entry of `127.0.0.0/8,::1/128,${process.env.no_proxy || process.env.NO_PROXY || ''}`.split(/[\s,]+/)) {
+    const [, address = '', bits] = /^(.+)\/(\d+)$/.exec(entry) ?? [];
+    if (isIP(address) && Number(bits) <= (isIP(address) === 6 ? 128 : 32)) {
+      ranges.addSubnet(address, Number(bits), family(address));
+    }
+  }
+  return ranges.check(host, family(host));
+}
+
+export function proxyFor(url: URL): string | undefined {
+  const host = hostOf(url);
+  if (host === 'localhost' || (isIP(host) && isInExemptRange(host))) return undefined;
+  const proxy = getProxyForUrl(url.href);
+  const { https_proxy, HTTPS_PROXY } = process.env;
+  // Go takes a bare host:port for a plain proxy, and the library for one of the request's own scheme.
+  const isBare = !(https_proxy || HTTPS_PROXY || '://').includes('://');
+  return (isBare ? proxy.replace(/^https:/, 'http:') : proxy) || undefined;
+}
+
+export async function proxyAgent(proxy: string): Promise<Agent> {
+  if (!URL.canParse(proxy)) {
+    throw new UserError("The proxy's address is not a URL.", 'Check HTTPS_PROXY, or proxy-url in the kubeconfig.');
+  }
+  return proxy.startsWith('socks')
+    ? new (await import('socks-proxy-agent')).SocksProxyAgent(proxy, { keepAlive: true })
+    : new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { keepAlive: true });
+}
