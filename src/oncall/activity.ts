@@ -67,3 +67,7 @@ export const statusChangesOf = ({ events = [] }: AppEvidence): StatusChange[] =>
     const to = /^Updated sync status: \w* -> (\w+)/.exec(message)?.[1];
     return to ? [{ at: time, to }] : [];
   });
+
+/** When the evidence was gathered, for ages that people read. States go by `clockOf`, which is Argo CD's alone. */
+export const nowOf = (app: AppEvidence): number =>
+  Math.max(clockOf(app.application, app.events), timeOf(app.observedAt) ?? 0);

@@ -1,0 +1,89 @@
+// What a sync would do to whole objects: prune them, create them again, replace them, or run them as hooks.
+import { automationOf, SYNC_OPTIONS, syncOptionsOf } from '../../evidence/application.ts';
+import type { AppEvidence, ResourceEvidence } from '../../evidence/evidence.ts';
+import type { Finding } from '../../findings/finding.ts';
+import { own, textAt } from '../../object/json.ts';
+import {
+  annotationOptions,
+  describeResource,
+  isBeingDeleted,
+  type KubeObject,
+  nameOf,
+  refOf,
+} from '../../object/resource.ts';
+import { count } from '../../text/words.ts';
+import { type Concern, doubt, usesOption } from './risk.ts';
+
+const LOST_WITH: Record<string, string> = {
+  PersistentVolumeClaim: 'and perhaps its data',
+  PersistentVolume: 'and perhaps its data',
+  Namespace: 'and everything in it',
+  CustomResourceDefinition: 'and every object of its kind',
+};
+
+const HELM_PHASES: Record<string, string> = {
+  'pre-install': 'PreSync',
+  'pre-upgrade': 'PreSync',
+  'post-install': 'PostSync',
+  'post-upgrade': 'PostSync',
+};
+
+export function pruning({ application }: AppEvidence, { ref, live }: ResourceEvidence): Concern[] {
+  const option = [...annotationOptions(live, SYNC_OPTIONS), ...syncOptionsOf(application)].find((each) =>
+    each.startsWith('Prune='),
+  );
+  if (option === 'Prune=false' || isBeingDeleted(live)) return [];
+  const loss = own(LOST_WITH, ref.kind);
+  const sync = automationOf(application)?.prune ? 'A sync' : 'A sync with pruning';
+  const once = option === 'Prune=confirm' ? ', once confirmed' : '';
+  const text = `${sync} would delete ${describeResource(ref)}${loss ? ` ${loss}` : ''}${once}.`;
+  return [{ kind: loss ? 'data-loss' : 'prune', resource: ref, text }];
+}
+
+export function creating({ ref }: ResourceEvidence, findings: readonly Finding[]): Concern[] {
+  const name = describeResource(ref);
+  if (findings.some(({ cause }) => cause === 'manual-edit')) {
+    return [{ kind: 'undo-edit', resource: ref, text: `A sync would bring back ${name}, which someone deleted.` }];
+  }
+  if (ref.kind !== 'Job') return [];
+  const again = findings.some(({ cause }) => cause === 'self-deleting') ? ' again' : '';
+  return [{ kind: 'hook', resource: ref, text: `A sync would run ${name}${again}.` }];
+}
+
+export function replacing(app: AppEvidence, applied: readonly ResourceEvidence[]): Concern[] {
+  const replaced = applied.filter((each) => usesOption(app, each, 'Replace'));
+  const forced = replaced.filter((each) => usesOption(app, each, 'Force'));
+  const concerns = forced.map(({ ref }): Concern => {
+    const loss = own(LOST_WITH, ref.kind);
+    const text = `A sync would delete ${describeResource(ref)}${loss ? ` ${loss},` : ''} and create it anew (Force=true).`;
+    return { kind: loss ? 'data-loss' : 'replace', resource: ref, text };
+  });
+  const [first, ...rest] = replaced.filter((each) => !usesOption(app, each, 'Force'));
+  if (!first) return concerns;
+  const what = `${describeResource(first.ref)}${rest.length > 0 ? ` and ${count(rest.length, 'more object')}` : ''}`;
+  const text = `A sync would replace ${what}, dropping all that git does not declare (Replace=true).`;
+  return [...concerns, { kind: 'replace', resource: rest.length > 0 ? null : first.ref, text }];
+}
+
+/** Argo CD's own annotation switches Helm's off. Hooks for a failure or a deletion do not run in a sync that works. */
+function phaseOf(hook: KubeObject): string | undefined {
+  const phases = annotationOptions(hook, 'argocd.argoproj.io/hook');
+  if (phases.length > 0) return phases.find((phase) => /^(Pre|Post)?Sync$/.test(phase));
+  return annotationOptions(hook, 'helm.sh/hook')
+    .map((phase) => own(HELM_PHASES, phase))
+    .find(Boolean);
+}
+
+export function hookRuns({ hooks }: AppEvidence): Concern[] {
+  if (!hooks) return [doubt("The app's hooks were not read, so a sync may run one, such as a migration.")];
+  const runsCode = ({ kind }: KubeObject): number => Number(['Job', 'Pod', 'Workflow'].includes(kind));
+  return hooks
+    .toSorted((a, b) => runsCode(b) - runsCode(a))
+    .flatMap((hook): Concern[] => {
+      const phase = phaseOf(hook);
+      if (!phase) return [];
+      const name = nameOf(hook) || `${textAt(hook, 'metadata', 'generateName') ?? ''}*`;
+      const text = `A full sync would ${runsCode(hook) ? 'run' : 're-create'} the ${phase} hook ${hook.kind} ${name}.`;
+      return [{ kind: 'hook', resource: { ...refOf(hook), name }, text }];
+    });
+}

@@ -1,0 +1,78 @@
+// "Is it safe to sync?" A full sync applies every object, the Synced ones too.
+import { syncOptionsOf } from '../evidence/application.ts';
+import { type Evidence, gapAbout } from '../evidence/evidence.ts';
+import type { Finding } from '../findings/finding.ts';
+import { resourceKey } from '../object/resource.ts';
+import { hasFailed } from './activity.ts';
+import { fieldConcerns } from './risks/fields.ts';
+import { creating, hookRuns, pruning, replacing } from './risks/objects.ts';
+import { type Concern, doubt, RISK_KINDS, type Risk } from './risks/risk.ts';
+
+export type { Risk };
+
+export interface SyncSafety {
+  /** `safe`: no risk was found, and nothing that could hide one was missing. */
+  readonly verdict: 'safe' | 'risky' | 'unknown';
+  /** The worst risk, or else the first thing that cannot be told. It stands alone. */
+  readonly headline: string;
+  /** The worst first. */
+  readonly risks: readonly Risk[];
+  readonly unknowns: readonly string[];
+}
+
+function blindSpots(evidence: Evidence, findings: readonly Finding[]): Concern[] {
+  const { status } = evidence.app.application;
+  const doubts: string[] = [];
+  if (findings.some(({ cause }) => cause === 'comparison-error')) {
+    doubts.push('Argo CD cannot compare the app, so what a sync would change is not known.');
+  } else if (gapAbout(evidence, 'comparison')) {
+    doubts.push("Argo CD's comparison was not read, so a sync may change more than is shown.");
+  } else if (status?.sync?.status === 'OutOfSync' && findings.length === 0) {
+    doubts.push('The app is OutOfSync, but no difference is visible.');
+  }
+  if (hasFailed(status?.operationState)) doubts.push('The last sync failed, and the next may stop half-way too.');
+  return doubts.map(doubt);
+}
+
+function concernsOf({ app }: Evidence, findings: readonly Finding[]): Concern[] {
+  const byResource = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    const key = resourceKey(finding.resource ?? {});
+    const known = byResource.get(key);
+    if (known) known.push(finding);
+    else byResource.set(key, [finding]);
+  }
+  const skipsSynced = syncOptionsOf(app.application).includes('ApplyOutOfSyncOnly=true');
+  const touched = app.resources.filter(({ status }) => !skipsSynced || status !== 'Synced');
+  const toPrune = new Set(app.application.status?.resources?.filter((each) => each.requiresPruning).map(resourceKey));
+  return [
+    ...touched.flatMap((resource) => {
+      const key = resourceKey(resource.ref);
+      const found = byResource.get(key) ?? [];
+      if (resource.target) return resource.live ? fieldConcerns(app, resource, found) : creating(resource, found);
+      return toPrune.has(key) || found.some(({ cause }) => cause === 'needs-pruning') ? pruning(app, resource) : [];
+    }),
+    ...replacing(
+      app,
+      touched.filter(({ target, live }) => target && live),
+    ),
+    ...hookRuns(app),
+  ];
+}
+
+function harmless(findings: readonly Finding[]): string {
+  if (findings.length === 0) return 'A sync would change nothing.';
+  return findings.some(({ settledBySync }) => settledBySync)
+    ? 'A sync would apply what git says, and nothing in that looks risky.'
+    : 'A sync looks harmless, but would not end the difference.';
+}
+
+export function syncSafety(evidence: Evidence, findings: readonly Finding[]): SyncSafety {
+  const concerns = [...blindSpots(evidence, findings), ...concernsOf(evidence, findings)];
+  const risks = concerns
+    .filter((concern) => concern.kind !== 'unknown')
+    .sort((a, b) => RISK_KINDS.indexOf(a.kind) - RISK_KINDS.indexOf(b.kind));
+  const unknowns = concerns.filter(({ kind }) => kind === 'unknown').map(({ text }) => text);
+  const verdict = risks.length > 0 ? 'risky' : unknowns.length > 0 ? 'unknown' : 'safe';
+  return { verdict, headline: risks[0]?.text ?? unknowns[0] ?? harmless(findings), risks, unknowns };
+}
