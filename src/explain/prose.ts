@@ -62,7 +62,7 @@ export const layOut = (markdown: string, width: number): ProseLine[] =>
   });
 
 /** A terminal cannot follow a link, so the page ends with the names of those that it links to. */
-export function pageLines({ markdown, related }: Page, width: number): ProseLine[] {
+export function pageProse({ markdown, related }: Page, width: number): ProseLine[] {
   const others = related.map((id) => `\`${id}\``).join(', ');
   return layOut(others ? `${markdown}\n\n## See also\n\n${others}` : markdown, width);
 }

@@ -5,7 +5,7 @@ const squeezed = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p
 const namesOf = (page: Page): string[] => [page.id, ...page.aliases, page.title];
 
 /** The page whose id, or else whose other name, this is, whatever the case and the punctuation. */
-export function pageNamed(query: string, pages: readonly Page[] = allPages()): Page | undefined {
+function pageNamed(query: string, pages: readonly Page[]): Page | undefined {
   const wanted = squeezed(query);
   return (
     pages.find((page) => squeezed(page.id) === wanted) ??
@@ -14,6 +14,9 @@ export function pageNamed(query: string, pages: readonly Page[] = allPages()): P
 }
 
 const LONGEST_QUERY = 80;
+/** Scores of a fuzzy match, where 1 is perfect. */
+const CLOSE = 0.5;
+const LOOSE = 0.3;
 
 /** A fuzzy match forgives missing letters only. Dropping each letter in turn forgives a wrong, extra or swapped one. */
 const withOneLetterLess = (word: string): string[] =>
@@ -26,13 +29,17 @@ export function findPages(query: string, pages: readonly Page[] = allPages()): P
   const named = pageNamed(wanted, pages);
   if (named) return [named];
   const names = pages.flatMap((page) => namesOf(page).map((name) => ({ page, name })));
-  const resembling = (attempts: string[]): Page[] =>
+  const resembling = (attempts: string[], threshold: number): Page[] =>
     attempts
-      .flatMap((attempt) => [...fuzzysort.go(attempt, names, { key: 'name', threshold: 0.5, limit: 0 })])
+      .flatMap((attempt) => [...fuzzysort.go(attempt, names, { key: 'name', threshold, limit: 0 })])
       .sort((a, b) => b.score - a.score)
       .map(({ obj }) => obj.page);
   const mentioning = (): Page[] => pages.filter((page) => page.markdown.toLowerCase().includes(wanted));
-  for (const search of [() => resembling([wanted]), mentioning, () => resembling(withOneLetterLess(wanted))]) {
+  for (const search of [
+    () => resembling([wanted], CLOSE),
+    mentioning,
+    () => resembling(withOneLetterLess(wanted), LOOSE),
+  ]) {
     const found = search();
     if (found.length > 0) return [...new Set(found)];
   }

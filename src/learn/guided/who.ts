@@ -1,0 +1,106 @@
+import type { Finding, Writer } from '../../findings/finding.ts';
+import { series } from '../../text/words.ts';
+import { byLabel, type Choice, type GuidedQuestion, termsFor } from './question.ts';
+
+interface Suspect {
+  readonly label: string;
+  readonly types: readonly Writer['type'][];
+  /** What the evidence would look like. */
+  readonly sign: string;
+}
+
+const SUSPECTS: readonly Suspect[] = [
+  {
+    label: 'A controller or another Application, after the sync',
+    types: ['controller', 'application'],
+    sign: "A controller's write is credited to it in managedFields, and another Application leaves its tracking mark.",
+  },
+  {
+    label: 'A webhook or admission policy, during the sync',
+    types: ['webhook', 'admission-policy'],
+    sign: 'Admission must match the object, owns no field, and does the same again in a dry run.',
+  },
+  {
+    label: 'The API server itself',
+    types: ['api-server'],
+    sign: 'The API server only follows the schema: it adds defaults, drops what does not fit, and refuses what is invalid.',
+  },
+  {
+    label: 'A person',
+    types: ['person'],
+    sign: 'A person shows in managedFields under the name of a tool, such as kubectl-edit.',
+  },
+  {
+    label: "Nobody in the cluster: it comes from git's or Argo CD's side",
+    types: ['renderer', 'none'],
+    sign: 'Then the cluster would still hold what Argo CD last sent.',
+  },
+];
+
+const CANNOT_TELL = 'The evidence does not say';
+const MOST_INNOCENTS = 3;
+
+const clueFacts = ({ clues }: Finding): GuidedQuestion['facts'] =>
+  clues.map(({ answer, claim, detail }) => ({
+    label: answer === 'unknown' ? '?' : answer,
+    text: detail ? `${claim}: ${detail}` : claim,
+  }));
+
+export function whoQuestion(finding: Finding): GuidedQuestion | undefined {
+  const { cause, writer, headline, clues } = finding;
+  if (clues.length === 0) return undefined;
+  const isOpen = cause === 'unknown' || (cause === 'manual-edit' && writer.type === 'none');
+  const objection = (sign: string): string =>
+    isOpen || writer.confidence === 'possible'
+      ? `It cannot be ruled out, but nothing points to it. ${sign}`
+      : `${sign} The clues show something else.`;
+  const suspects = SUSPECTS.map(({ label, types, sign }): Choice => {
+    const right = !isOpen && types.includes(writer.type);
+    return { label, right, why: right ? headline : objection(sign) };
+  });
+  return {
+    step: 'who',
+    facts: clueFacts(finding),
+    command: finding.commands.who,
+    terms: termsFor('managed-fields'),
+    prompt: 'Who is behind this difference?',
+    hint: "Was git's value sent? If so, does another manager own the field? If none does, it changed on the way in.",
+    choices: isOpen ? [...suspects, { label: CANNOT_TELL, right: true, why: headline }] : suspects,
+  };
+}
+
+export function whichMutatorQuestion({ writer, admission, headline }: Finding): GuidedQuestion | undefined {
+  if (writer.type !== 'webhook' && writer.type !== 'admission-policy') return undefined;
+  const suspects = writer.name === null ? writer.candidates : [writer.name];
+  const innocents = admission
+    .filter(({ name, matches }) => matches === 'no' && !suspects.includes(name) && !writer.candidates.includes(name))
+    // Each reason teaches something else, so one of each is enough.
+    .filter(({ reason }, at, all) => all.findIndex((each) => each.reason.slice(0, 12) === reason.slice(0, 12)) === at)
+    .slice(0, MOST_INNOCENTS);
+  if (suspects.length === 0) return undefined;
+  const shown = [...admission.filter(({ name }) => suspects.includes(name)), ...innocents];
+  const isAlone = suspects.length === 1;
+  const others = `It matches, but so ${suspects.length > 2 ? 'do others' : 'does another'}: ${series(suspects, 'or')}.`;
+  return {
+    step: 'who',
+    facts: shown
+      .map(({ name, reason }) => ({ label: '-', text: `${name}: ${reason}` }))
+      .sort((a, b) => (a.text < b.text ? -1 : 1)),
+    command: 'kubectl get mutatingwebhookconfigurations -o yaml',
+    terms: termsFor('mutating-webhook'),
+    prompt: 'Which of these can have done it?',
+    hint: 'The API server calls a webhook only if its rules and all of its selectors fit the object.',
+    choices: byLabel([
+      ...suspects.map((label) => ({
+        label,
+        right: true,
+        why: isAlone ? headline : `${others} The audit log would tell.`,
+      })),
+      ...innocents.map(({ name, reason }) => ({
+        label: name,
+        right: false,
+        why: `It never sees this object: ${reason}.`,
+      })),
+    ]),
+  };
+}

@@ -1,0 +1,19 @@
+import type { ProseSpan } from '../../explain/markdown.ts';
+import type { Page } from '../../explain/pages.ts';
+import { layOut, type ProseLine, pageProse } from '../../explain/prose.ts';
+import { type Line, styled } from '../screen/line.ts';
+import type { Tone } from '../screen/theme.ts';
+
+const TONES: Record<ProseSpan['style'], Tone> = {
+  plain: 'plain',
+  title: 'strong',
+  heading: 'strong',
+  bold: 'strong',
+  code: 'accent',
+};
+
+const toLine = (spans: ProseLine): Line => spans.flatMap(({ text, style }) => styled(TONES[style], text));
+
+export const markdownLines = (markdown: string, width: number): Line[] => layOut(markdown, width).map(toLine);
+
+export const pageLines = (page: Page, width: number): Line[] => pageProse(page, width).map(toLine);
