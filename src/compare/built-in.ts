@@ -1,0 +1,28 @@
+import { type KubeObject, splitApiVersion } from '../object/resource.ts';
+import { BUILT_IN_SCHEMAS, type Schema } from '../object/schema.ts';
+
+type Kind = Pick<KubeObject, 'apiVersion'>;
+
+/** Served by the API server itself, but not compiled into Argo CD, which treats them as custom resources. */
+const EXTENSION_GROUPS = new Set(['apiextensions.k8s.io', 'apiregistration.k8s.io']);
+
+const SERVER_GROUPS = new Set(
+  Object.keys(BUILT_IN_SCHEMAS.kinds).map((key) => splitApiVersion(key.slice(0, key.lastIndexOf('/'))).group),
+);
+
+/** Whether the API server decodes the kind into a Go type. */
+export const hasGoType = ({ apiVersion }: Kind): boolean => SERVER_GROUPS.has(splitApiVersion(apiVersion).group);
+
+/** Whether Argo CD knows the kind's Go type, and so its merge keys, defaults and quantities. */
+export const isBuiltIn = (kind: Kind): boolean =>
+  hasGoType(kind) && !EXTENSION_GROUPS.has(splitApiVersion(kind.apiVersion).group);
+
+/** The bundled schema of a Go type such as `core.v1.PodSpec`. */
+export function goTypeSchema(name: string): Schema | undefined {
+  const node = Object.hasOwn(BUILT_IN_SCHEMAS.definitions, name) ? BUILT_IN_SCHEMAS.definitions[name] : undefined;
+  return node && { node: { ...node, ref: name }, set: BUILT_IN_SCHEMAS };
+}
+
+/** `PodSpec`; empty for a whole object and inside a custom resource. */
+export const goTypeName = (schema: Schema | undefined): string =>
+  schema?.node.ref?.slice(schema.node.ref.lastIndexOf('.') + 1) ?? '';

@@ -1,0 +1,136 @@
+// What ignore rules take out of an object.
+import type { IgnoreRule } from '../evidence/application.ts';
+import type { JqPath } from '../jq/jq.ts';
+import { isList, isObject, type Json, type JsonObject } from '../object/json.ts';
+import { childAt, type FieldPath, pointerTokens, type Step } from '../object/path.ts';
+import { type KubeObject, refOf } from '../object/resource.ts';
+import type { Schema } from '../object/schema.ts';
+import { inferredSchema } from './inferred-schema.ts';
+import { changesBetween, type FieldSet, filtered, pathsOfMembers } from './merge/field-set.ts';
+import { typingProblem } from './merge/structured-merge.ts';
+import type { ModelContext, ModelInput, Pair } from './model.ts';
+import { managersCount, rulesFor } from './rule-match.ts';
+import { fieldsOwnedBy, ownersIn } from './server/owners.ts';
+import { mapFields, mapItems } from './values.ts';
+
+/** The field that the pointer removes, if the object has it. A negative position counts from the end. */
+export function pointerPath(pointer: string, object: JsonObject): FieldPath | undefined {
+  const path: Step[] = [];
+  let value: Json | undefined = object;
+  for (const token of pointerTokens(pointer)) {
+    const position: number = Number(token) + (isList(value) && Number(token) < 0 ? value.length : 0);
+    const step: Step = isList(value) && /^[+-]?\d+$/.test(token) ? { index: position } : token;
+    value = childAt(value, step);
+    if (value === undefined) return undefined;
+    path.push(step);
+  }
+  return path.length > 0 ? path : undefined;
+}
+
+export const fromJqPath = (path: JqPath): FieldPath =>
+  path.map((step) => (typeof step === 'number' ? { index: step } : step));
+
+const keyOf = (step: Step | undefined): string | number | undefined =>
+  typeof step === 'object' ? ('index' in step ? step.index : undefined) : step;
+
+/** All at once, so that removing one item does not shift the others. Items go by position. */
+export function withoutPaths<Root extends Json>(root: Root, paths: readonly FieldPath[]): Root {
+  if (paths.length === 0) return root;
+  const byStep = new Map<string | number | undefined, FieldPath[]>();
+  for (const [step, ...rest] of paths) {
+    const group = byStep.get(keyOf(step));
+    if (group) group.push(rest);
+    else byStep.set(keyOf(step), [rest]);
+  }
+  const visit = (child: Json, key: string | number): Json | undefined => {
+    const below = byStep.get(key) ?? [];
+    return below.some((path) => path.length === 0) ? undefined : withoutPaths(child, below);
+  };
+  return (isList(root) ? mapItems(root, visit) : isObject(root) ? mapFields(root, visit) : root) as Root;
+}
+
+type JqContext = Pick<ModelContext, 'config' | 'jq'>;
+
+/** Each pointer and expression sees what the one before it left. One that fails at run time is skipped. */
+function removals(
+  object: KubeObject,
+  rules: readonly IgnoreRule[],
+  { config, jq }: JqContext,
+): { rest: KubeObject; steps: FieldPath[][] } {
+  let rest = object;
+  const steps: FieldPath[][] = [];
+  const remove = (paths: FieldPath[]): void => {
+    rest = withoutPaths(rest, paths);
+    steps.push(paths);
+  };
+  for (const { jsonPointers = [], jqPathExpressions = [] } of rules) {
+    for (const pointer of jsonPointers) remove([pointerPath(pointer, rest)].filter((path) => path !== undefined));
+    for (const expression of jqPathExpressions) {
+      const result = jq.paths(expression, rest, config.jqTimeoutMs);
+      if (result.ok) remove(result.paths.map(fromJqPath));
+    }
+  }
+  // Argo CD cannot read back an object without its kind, and then goes on with the original.
+  return rest.kind === undefined ? { rest: object, steps: [] } : { rest, steps };
+}
+
+const rulesOn = (object: KubeObject, { config }: JqContext): IgnoreRule[] =>
+  rulesFor(config, refOf(object)).map(({ rule }) => rule);
+
+/** The object without what the pointers and jq expressions of the matching rules address. */
+export const withoutIgnored = (object: KubeObject, context: JqContext): KubeObject =>
+  removals(object, rulesOn(object, context), context).rest;
+
+/** A manager rule hides the fields that the manager owns, that both sides have, and that differ. */
+export function fieldsOfManagers(
+  { target, live }: Pair,
+  managers: readonly string[],
+  schema: Schema | undefined,
+): FieldSet {
+  if (managers.length === 0 || typingProblem(target, schema) || typingProblem(live, schema)) return new Set();
+  const owned = fieldsOwnedBy(ownersIn(live), ({ manager }) => managers.includes(manager));
+  return filtered(changesBetween(live, target, schema).modified, (member) => owned.has(member));
+}
+
+export function hiddenByManagers(pair: Pair, { config, schema }: Pick<ModelContext, 'config' | 'schema'>): FieldSet {
+  const ref = refOf(pair.target);
+  const rules = rulesFor(config, ref).filter((each) => managersCount(each, ref));
+  return fieldsOfManagers(
+    pair,
+    rules.flatMap(({ rule }) => rule.managedFieldsManagers ?? []),
+    schema,
+  );
+}
+
+/** Where `path` was before the items at `gone` were removed. */
+function beforeRemoving(path: FieldPath, gone: readonly FieldPath[]): FieldPath {
+  const original: Step[] = [];
+  let candidates = gone;
+  for (const [depth, step] of path.entries()) {
+    const position = keyOf(step);
+    const siblings = candidates.filter((each) => each.length === depth + 1).map((each) => Number(keyOf(each[depth])));
+    const shifted =
+      typeof position === 'number'
+        ? siblings.sort((a, b) => a - b).reduce((index, each) => (each <= index ? index + 1 : index), position)
+        : position;
+    original.push(typeof shifted === 'number' ? { index: shifted } : step);
+    candidates = candidates.filter((each) => keyOf(each[depth]) === shifted);
+  }
+  return original;
+}
+
+/** What all the rules together remove from each side, the implicit one for status included. */
+export function ignoredPaths(input: ModelInput): { target: FieldPath[]; live: FieldPath[] } {
+  const { target, live, config } = input;
+  const schema = input.schema ?? inferredSchema(live);
+  const hidden = target && live ? hiddenByManagers({ target, live }, { config, schema }) : new Set<string>();
+  const pathsIn = (side: KubeObject | null): FieldPath[] => {
+    if (!side) return [];
+    const managed = pathsOfMembers(side, hidden, schema);
+    const steps = [managed, ...removals(withoutPaths(side, managed), rulesOn(side, input), input).steps].filter(
+      (paths) => paths.length > 0,
+    );
+    return steps.flatMap((paths, turn) => paths.map((path) => steps.slice(0, turn).reduceRight(beforeRemoving, path)));
+  };
+  return { target: pathsIn(target), live: pathsIn(live) };
+}

@@ -1,0 +1,42 @@
+import { isList, isObject, type Json, listAt, own } from '../../object/json.ts';
+import { withValueAt } from '../../object/path.ts';
+import type { KubeObject } from '../../object/resource.ts';
+import { childSchema, itemSchema, rejectsKey, type Schema } from '../../object/schema.ts';
+import { goTypeSchema, hasGoType } from '../built-in.ts';
+import { withSecretData } from '../secret.ts';
+import { asObject, cachedBySchema, mapFields, mapItems, withFields } from '../values.ts';
+import { throughGoType } from './decode.ts';
+import { withDefaults } from './defaults.ts';
+
+const OBJECT_META = goTypeSchema('meta.v1.ObjectMeta');
+const CLAIM_TEMPLATES = ['spec', 'volumeClaimTemplates'];
+
+/** A custom resource loses the fields that its schema lacks, and the nulls in those that it has. */
+const pruned: (value: Json, schema: Schema | undefined) => Json = cachedBySchema((value: Json, schema): Json => {
+  if (schema && isList(value)) return mapItems(value, (item) => pruned(item, itemSchema(schema)));
+  if (!schema || !isObject(value)) return value;
+  return mapFields(value, (child, key) => {
+    const below = childSchema(schema, key);
+    return rejectsKey(schema, key) || (below && child === null) ? undefined : pruned(child, below);
+  });
+});
+
+/** A Role's rules are written even when there are none, and a StatefulSet's claims are whole objects. */
+function withKindQuirks(object: KubeObject): KubeObject {
+  if (/^(Cluster)?Role$/.test(object.kind))
+    return withFields(object, [['rules', own(object, 'rules') ?? null]]) as KubeObject;
+  const claims = object.kind === 'StatefulSet' ? listAt(object, ...CLAIM_TEMPLATES) : [];
+  if (claims.length === 0) return object;
+  const typed = claims.map((claim) => ({ ...asObject(claim), apiVersion: 'v1', kind: 'PersistentVolumeClaim' }));
+  return withValueAt(object, CLAIM_TEMPLATES, typed);
+}
+
+/** The object as the API server would keep it: without unknown fields and most empty values, and with defaults. */
+export function stored(object: KubeObject, schema: Schema | undefined): KubeObject {
+  if (hasGoType(object)) {
+    return withKindQuirks(withDefaults(throughGoType(withSecretData(object), schema) as KubeObject, schema));
+  }
+  const { apiVersion, kind, metadata } = object;
+  const head = { apiVersion, kind, metadata: asObject(throughGoType(metadata, OBJECT_META)) };
+  return withDefaults({ ...asObject(pruned(object, schema)), ...head }, schema);
+}

@@ -1,0 +1,30 @@
+import { SYNC_OPTIONS } from '../evidence/application.ts';
+import type { JsonObject } from '../object/json.ts';
+import { annotationOptions, lastAppliedOf } from '../object/resource.ts';
+import type { ComparisonConfig } from './config.ts';
+
+export type Strategy = 'three-way' | 'two-way' | 'structured-merge' | 'server-side';
+export type ApplyMode = 'client-side' | 'server-side' | 'replace';
+
+export const SERVER_SIDE_APPLY = 'ServerSideApply=true';
+export const RESPECT_IGNORE_DIFFERENCES = 'RespectIgnoreDifferences=true';
+
+/** Whether the app or the manifest's own annotation has the option. */
+export const hasSyncOption = (config: ComparisonConfig, target: JsonObject | null, option: string): boolean =>
+  config.syncOptions.includes(option) || annotationOptions(target, SYNC_OPTIONS).includes(option);
+
+export const usesServerSideDiff = ({ compareOptions, serverSideDiffByDefault }: ComparisonConfig): boolean =>
+  (serverSideDiffByDefault || compareOptions.includes('ServerSideDiff=true')) &&
+  !compareOptions.includes('ServerSideDiff=false');
+
+export function strategyOf(config: ComparisonConfig, target: JsonObject | null, live: JsonObject | null): Strategy {
+  if (usesServerSideDiff(config)) return 'server-side';
+  if (hasSyncOption(config, target, SERVER_SIDE_APPLY)) return 'structured-merge';
+  return lastAppliedOf(live) ? 'three-way' : 'two-way';
+}
+
+export function applyModeOf(config: ComparisonConfig, target: JsonObject | null): ApplyMode {
+  if (hasSyncOption(config, target, 'Replace=true')) return 'replace';
+  const optsOut = annotationOptions(target, SYNC_OPTIONS).includes('ServerSideApply=false');
+  return hasSyncOption(config, target, SERVER_SIDE_APPLY) && !optsOut ? 'server-side' : 'client-side';
+}

@@ -1,0 +1,69 @@
+// Walking JSON without copying what does not change, so that later steps can skip it by identity.
+import { dig, entriesOf, isList, isObject, type Json, type JsonObject, own, withKey } from '../object/json.ts';
+import type { Schema, SchemaNode } from '../object/schema.ts';
+
+/** A key is dropped where `change` gives undefined. */
+export function mapFields(object: JsonObject, change: (value: Json, key: string) => Json | undefined): JsonObject {
+  const entries: [string, Json][] = [];
+  let changed = false;
+  for (const key of Object.keys(object)) {
+    const before = object[key];
+    const after = before === undefined ? undefined : change(before, key);
+    if (after !== undefined) entries.push([key, after]);
+    changed ||= after !== before;
+  }
+  return changed ? Object.fromEntries(entries) : object;
+}
+
+/** An item is dropped where `change` gives undefined. */
+export function mapItems(
+  list: readonly Json[],
+  change: (item: Json, index: number) => Json | undefined,
+): readonly Json[] {
+  const items = list.map(change);
+  return items.every((item, index) => item === list[index]) ? list : items.filter((item) => item !== undefined);
+}
+
+/** `object` with some keys set, or removed where the value is undefined. */
+export function withFields(object: JsonObject, changes: readonly (readonly [string, Json | undefined])[]): JsonObject {
+  const real = changes.filter(([key, value]) => own(object, key) !== value);
+  if (real.length === 0) return object;
+  const merged = { ...object, ...Object.fromEntries(real) };
+  return real.some(([, value]) => value === undefined) ? Object.fromEntries(entriesOf(merged)) : merged;
+}
+
+export function without<Value extends JsonObject>(object: Value, ...[key, ...rest]: string[]): Value {
+  if (key === undefined || dig(object, key, ...rest) === undefined) return object;
+  const child = own(object, key);
+  return withKey(object, key, rest.length > 0 && isObject(child) ? without(child, ...rest) : undefined) as Value;
+}
+
+/** `value` with only the keys that `shape` has. Items pair by position, and those past the end stay whole. */
+export function cutDownTo(shape: Json | undefined, value: Json): Json {
+  if (shape === value) return value;
+  if (isList(shape) && isList(value)) return mapItems(value, (item, index) => cutDownTo(shape[index], item));
+  if (!isObject(shape) || !isObject(value)) return value;
+  return mapFields(value, (child, key) => (own(shape, key) === undefined ? undefined : cutDownTo(shape[key], child)));
+}
+
+export const asObject = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
+
+export const asList = (value: Json | undefined): readonly Json[] => (isList(value) ? value : []);
+
+/** Checking a fix runs the model many times on objects that share most of their parts. */
+export function cachedBySchema<Value extends Json, Result>(
+  compute: (value: Value, schema: Schema | undefined) => Result,
+): (value: Value, schema: Schema | undefined) => Result {
+  const results = new WeakMap<object, { node: SchemaNode | undefined; result: Result }>();
+  return (value, schema) => {
+    if (typeof value !== 'object' || value === null) return compute(value, schema);
+    const known = results.get(value);
+    if (known && known.node === schema?.node) return known.result;
+    const result = compute(value, schema);
+    results.set(value, { node: schema?.node, result });
+    return result;
+  };
+}
+
+/** Argo CD or the API server would refuse the input. The message is a clause that says why. */
+export class Refusal extends Error {}

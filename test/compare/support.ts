@@ -1,0 +1,31 @@
+import { configOf, withChange } from '../../src/compare/config.ts';
+import { createJq } from '../../src/jq/jq.ts';
+import { schemaFor } from '../../src/object/schema.ts';
+import { recordedSchemas } from '../support/recordings.ts';
+
+export const jq = createJq();
+
+/** The configuration of an app with these rules and options, on an Argo CD that is otherwise as installed. */
+export function configWith({ rules, syncOptions, compareOptions, settings, parameters, ...argocd } = {}) {
+  const application = { metadata: { name: 'app', namespace: 'argocd' }, spec: {} };
+  return withChange(configOf({ argocd: { version: 'v3.5.1', ...argocd }, app: { application } }), {
+    addRules: rules,
+    addSyncOptions: syncOptions,
+    addCompareOptions: compareOptions?.split(','),
+    settings,
+    parameters,
+  });
+}
+
+export const modelInput = (target, live, options) => ({
+  target,
+  live,
+  jq,
+  config: configWith(options),
+  schema: schemaFor(target ?? live, recordedSchemas),
+});
+
+export const inputOfLine = ({ target, live, ignoreDifferences, syncOptions, compareOptions, settings, dryRun }) => ({
+  ...modelInput(target, live, { rules: ignoreDifferences, syncOptions, compareOptions, settings }),
+  dryRun: dryRun && { request: target, outcome: 'accepted', stored: dryRun },
+});
