@@ -1,0 +1,40 @@
+// Which logged writes are to this very object, and not to a namesake: an earlier one, or one in another cluster.
+import { requestFor } from '../../admission/request.ts';
+import type { Evidence, ResourceEvidence } from '../../evidence/evidence.ts';
+import { textAt } from '../../object/json.ts';
+import type { KubeObject } from '../../object/resource.ts';
+import { managedFieldsOf } from '../../ownership/managed-fields.ts';
+import type { LoggedWrite } from './event.ts';
+
+/** An object's times are cut to the second, and are set a little before the request is logged as complete. */
+const LEEWAY = 2000;
+
+function isOfKind(evidence: Evidence, resource: ResourceEvidence): (write: LoggedWrite) => boolean {
+  const { plural, kind } = requestFor(evidence, resource);
+  return (write) =>
+    write.plural === plural || textAt(write.request, 'kind') === kind || write.plural === kind.toLowerCase();
+}
+
+/** Whether the object itself bears out one of the writes. */
+function bearsOut(live: KubeObject | null, writes: readonly LoggedWrite[]): boolean {
+  if (writes.some(({ uid }) => uid !== undefined && uid === textAt(live, 'metadata', 'uid'))) return true;
+  return managedFieldsOf(live).some(({ manager, time }) =>
+    writes.some(
+      (write) => write.manager === manager && Math.abs(Date.parse(write.at) - Date.parse(time ?? '')) <= LEEWAY,
+    ),
+  );
+}
+
+/** `hasNamesake`: the fleet has an object of this name in another cluster too, and a log does not name its cluster. */
+export function writesBelongingTo(
+  evidence: Evidence,
+  resource: ResourceEvidence,
+  logged: readonly LoggedWrite[],
+  hasNamesake: boolean,
+): LoggedWrite[] {
+  const uid = textAt(resource.live, 'metadata', 'uid');
+  const created = Date.parse(textAt(resource.live, 'metadata', 'creationTimestamp') ?? '');
+  const writes = logged.filter(isOfKind(evidence, resource)).filter(({ at }) => !(Date.parse(at) < created));
+  if (uid !== undefined && writes.length > 0 && (writes.findLast((write) => write.uid)?.uid ?? uid) !== uid) return [];
+  return hasNamesake && !bearsOut(resource.live, writes) ? [] : writes;
+}

@@ -1,0 +1,47 @@
+// Finds Argo CD in a cluster.
+import { type Json, listAt, textAt } from '../../object/json.ts';
+import { UserError } from '../../text/errors.ts';
+import { series } from '../../text/words.ts';
+import { hasStatus } from '../http/errors.ts';
+import type { KubeClient } from '../kubernetes/client.ts';
+import { pathOf } from '../kubernetes/discovery.ts';
+
+export const ARGO_API = 'argoproj.io/v1alpha1';
+
+/** Undefined where it is missing or may not be read. */
+export const optional = (reading: Promise<Json>): Promise<Json | undefined> =>
+  reading.catch((error) => (hasStatus(error, 403, 404) ? undefined : Promise.reject(error)));
+
+/** The context's namespace, as with `argocd --core`. Failing that, the usual one, or the one that the apps name. */
+export async function findArgoNamespace(kube: KubeClient): Promise<string> {
+  const guesses = [...new Set([kube.namespace ?? 'argocd', 'argocd'])];
+  for (const namespace of guesses) {
+    if (await optional(kube.request({ path: pathOf('v1', 'configmaps', namespace, 'argocd-cm') }))) return namespace;
+  }
+  let denied = false;
+  for (const namespace of [...guesses, '']) {
+    const page = await kube
+      .request({ path: pathOf(ARGO_API, 'applications', namespace), query: { limit: '1' } })
+      .catch((error) => {
+        denied ||= hasStatus(error, 403);
+        return hasStatus(error, 403, 404) ? undefined : Promise.reject(error);
+      });
+    const [app] = listAt(page, 'items');
+    const found = textAt(app, 'status', 'controllerNamespace') ?? textAt(app, 'metadata', 'namespace');
+    if (found) return found;
+  }
+  throw new UserError(
+    denied
+      ? `You lack list on applications.argoproj.io in the namespace ${series(guesses, 'or')} of the cluster ${kube.context}.`
+      : `Found no Argo CD in the cluster ${kube.context}.`,
+    'Run "argocd login", or pass a --kube-context whose cluster and namespace are those of Argo CD.',
+  );
+}
+
+/** By the tag of the controller's image. */
+export async function findArgoVersion(kube: KubeClient, namespace: string): Promise<string | undefined> {
+  const query = { labelSelector: 'app.kubernetes.io/name=argocd-application-controller' };
+  const page = await kube.request({ path: pathOf('apps/v1', 'statefulsets', namespace), query }).catch(() => undefined);
+  const [container] = listAt(listAt(page, 'items')[0], 'spec', 'template', 'spec', 'containers');
+  return /argocd:(v[23]\.\d+\.\d+)/.exec(textAt(container, 'image') ?? '')?.[1];
+}
