@@ -17,7 +17,7 @@ export const compileOnlyProgramFor = (expression: string): string => `empty | ${
 
 const STRING = /"(?:[^"\\]|\\.)*"/g;
 const NOT_IN_GOJQ =
-  /(?<![\w.$])(inputs?|debug|stderr|input_filename|input_line_number|keys_unsorted|leaf_paths|get_search_list|\$__loc__)(?![\w:])/;
+  /(?<![\w.$])(inputs?|debug|stderr|input_filename|input_line_number|keys_unsorted|leaf_paths|get_(search_list|jq_origin|prog_origin)|\$__loc__)(?![\w:])/;
 const REGEX_ARGUMENT = /\b(?:test|match|capture|scan|splits|g?sub)\(\s*("(?:[^"\\]|\\.)*")/g;
 const NOT_IN_RE2 = /\(\?<?[=!]|(?<!\\)\\\\[1-9]/;
 
