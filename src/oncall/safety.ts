@@ -2,6 +2,7 @@
 import { syncOptionsOf } from '../evidence/application.ts';
 import { type Evidence, gapAbout } from '../evidence/evidence.ts';
 import type { Finding } from '../findings/finding.ts';
+import { groupBy } from '../object/group-by.ts';
 import { resourceKey } from '../object/resource.ts';
 import { hasFailed } from './activity.ts';
 import { fieldConcerns } from './risks/fields.ts';
@@ -35,13 +36,8 @@ function blindSpots(evidence: Evidence, findings: readonly Finding[]): Concern[]
 }
 
 function concernsOf({ app }: Evidence, findings: readonly Finding[]): Concern[] {
-  const byResource = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    const key = resourceKey(finding.resource ?? {});
-    const known = byResource.get(key);
-    if (known) known.push(finding);
-    else byResource.set(key, [finding]);
-  }
+  const keyOf = ({ resource }: Finding): string => resourceKey(resource ?? {});
+  const byResource = new Map(groupBy(findings, keyOf).map((group) => [keyOf(group[0]), group]));
   const skipsSynced = syncOptionsOf(app.application).includes('ApplyOutOfSyncOnly=true');
   const touched = app.resources.filter(({ status }) => !skipsSynced || status !== 'Synced');
   const toPrune = new Set(app.application.status?.resources?.filter((each) => each.requiresPruning).map(resourceKey));
