@@ -28,6 +28,10 @@ export interface Proposal {
   readonly steps?: readonly Instruction[];
   /** The sync that an action consists of. */
   readonly sync?: { readonly prune?: boolean; readonly replace?: boolean };
+  /** The removed fields leave the last-applied annotation first, so that the next sync does not delete them. */
+  readonly clearsLastApplied?: boolean;
+  /** The change is patched onto the Application in the cluster, where whatever declares the app reverts it. */
+  readonly patchesApplication?: boolean;
   /** It stops the writer, so the check assumes that the writer does not act again. */
   readonly stopsWriter?: boolean;
   /** Only a person can choose the value or judge the risk, so an export leaves it out unless it is asked for. */

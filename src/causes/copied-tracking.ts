@@ -1,0 +1,117 @@
+import { COMPARE_OPTIONS, SYNC_OPTIONS, TRACKING_ID } from '../evidence/application.ts';
+import { subject as asSubject, clue, describeWriter, writer } from '../findings/attribution.ts';
+import { productNamed } from '../findings/products.ts';
+import type { Proposal } from '../fixes/fix.ts';
+import { inArgocdCm } from '../fixes/settings.ts';
+import type { Subject } from '../fixes/subject.ts';
+import { listAt } from '../object/json.ts';
+import { annotationOf } from '../object/resource.ts';
+import { parseYaml, toYaml } from '../object/yaml.ts';
+import { managedFieldsOf, ownersOf } from '../ownership/managed-fields.ts';
+import { roleOf } from '../ownership/managers.ts';
+import type { Cause } from './cause.ts';
+import { nameObject } from './shared/objects.ts';
+import { inRow } from './shared/wording.ts';
+
+function trackByAnnotation({ evidence }: Subject): Proposal[] {
+  if (evidence.argocd.trackingMethod?.startsWith('annotation')) return [];
+  const setting = inArgocdCm(evidence, 'application.resourceTrackingMethod', 'annotation');
+  return [
+    {
+      ...setting,
+      title: 'Track resources by annotation',
+      reason: 'The annotation names its own object, so a copy of it marks nothing.',
+      steps: [{ text: 'Sync every app once, without prune, so that its objects get the annotation.' }],
+      needsDecision: true,
+    },
+  ];
+}
+
+function excludeKind({ evidence, resource }: Subject): Proposal[] {
+  if (!resource) return [];
+  const { group, kind } = resource.ref;
+  const key = 'resource.exclusions';
+  const exclusions = [
+    ...listAt(parseYaml(evidence.argocd.config?.[key] ?? '', key)),
+    { apiGroups: [group], kinds: [kind] },
+  ];
+  return [
+    {
+      ...inArgocdCm(evidence, key, toYaml(exclusions)),
+      title: `Exclude the kind ${kind} from Argo CD`,
+      reason: 'It suits a kind that only controllers make.',
+      drawback: `No app could then see or apply any ${kind}.`,
+    },
+  ];
+}
+
+export const copiedTracking: Cause = {
+  id: 'copied-tracking',
+
+  inObject({ ref, target, live, status }, { argocd }) {
+    const entries = managedFieldsOf(live);
+    if (
+      target ||
+      !live ||
+      !status ||
+      entries.length === 0 ||
+      entries.some(({ manager }) => roleOf(manager) === 'argocd')
+    )
+      return undefined;
+    const mark =
+      argocd.trackingMethod?.startsWith('annotation') && annotationOf(live, TRACKING_ID)
+        ? ['annotations', TRACKING_ID]
+        : ['labels', argocd.appLabelKey ?? 'app.kubernetes.io/instance'];
+    const manager = ownersOf(live, ['metadata', ...mark], () => false)[0]?.manager;
+    const who = manager
+      ? writer(roleOf(manager) === 'person' ? 'person' : 'controller', manager, 'likely')
+      : writer('controller', null, 'possible');
+    return {
+      writer: who,
+      summary: inRow(`${asSubject(who)} copied the app's mark to ${nameObject(ref)}`),
+      headline: `${asSubject(who)} made ${nameObject(ref)} with this app's tracking mark, so Argo CD takes it for its own and would prune it.`,
+      clues: [
+        clue(false, 'Argo CD ever applied it', 'managedFields has no entry of Argo CD'),
+        clue(
+          manager ? true : 'unknown',
+          'Another manager set the mark',
+          manager ? `managedFields credits ${manager} with ${mark[1]}` : 'nobody owns it',
+        ),
+      ],
+      notes: ['Do not sync with prune until this is settled.'],
+    };
+  },
+
+  propose(subject) {
+    const [{ writer: who }] = subject.findings;
+    return [
+      ...trackByAnnotation(subject),
+      {
+        kind: 'mutator',
+        title: `Stop ${describeWriter(who)} from copying the mark`,
+        reason: "Without the mark, the object is none of the app's business.",
+        steps: [
+          {
+            text:
+              productNamed(who.product)?.remedy ??
+              'Look for a setting that limits which labels and annotations it passes on.',
+          },
+        ],
+        stopsWriter: true,
+        needsDecision: true,
+      },
+      {
+        kind: 'git',
+        title: 'Have the copy marked IgnoreExtraneous and Prune=false',
+        reason: 'The app is then Synced, and a prune spares the object.',
+        steps: [
+          {
+            text: `In the template that it is made from, add the annotations ${COMPARE_OPTIONS}: IgnoreExtraneous and ${SYNC_OPTIONS}: Prune=false.`,
+          },
+        ],
+        needsDecision: true,
+      },
+      ...excludeKind(subject),
+    ];
+  },
+};

@@ -1,0 +1,148 @@
+import { clue, writer } from '../findings/attribution.ts';
+import type { Recognition } from '../findings/build.ts';
+import { dryRunOf, type FieldFacts } from '../findings/facts.ts';
+import { removal } from '../fixes/edits.ts';
+import type { Proposal } from '../fixes/fix.ts';
+import { ignoreFields } from '../fixes/ignore.ts';
+import { REVERT, removeFromGit } from '../fixes/propose.ts';
+import { fieldsOf, type Subject } from '../fixes/subject.ts';
+import { dig, fingerprint, isList, type Json, listAt } from '../object/json.ts';
+import { describePath, type FieldPath, fieldName, shortPath, toPointer, valueAt } from '../object/path.ts';
+import { rejectsKey, schemaAt, schemaIn } from '../object/schema.ts';
+import { shellCommand } from '../text/escape.ts';
+import type { Cause } from './cause.ts';
+import { intendedPath } from './shared/misplaced.ts';
+
+const SERVER_OWNED = /^\/(status(\/|$)|metadata\/(uid|resourceVersion|generation|creationTimestamp|selfLink)$)/;
+
+function isUnknownToSchema({ path, schema, live, sent, evidence, resource }: FieldFacts): string | undefined {
+  const key = path.at(-1);
+  if (live !== undefined || typeof key !== 'string') return undefined;
+  // The bundled schemas can be older than the cluster, so they count only once a sync has dropped the field.
+  const isTrusted = sent === 'yes' || schemaIn(evidence.cluster?.schemas, resource.target) !== undefined;
+  if (isTrusted && rejectsKey(schemaAt(schema, path.slice(0, -1)), key)) return 'the schema has no such field here';
+  const run = dryRunOf(evidence, resource.target);
+  return run?.outcome === 'refused' && run.message.includes(`.${key}: field not declared in schema`)
+    ? 'a dry run says that the schema has no such field'
+    : undefined;
+}
+
+/** The list on the path in which git repeats a merge key, with only the last of each. */
+function withoutRepeats({
+  path,
+  schema,
+  resource,
+}: FieldFacts): { list: FieldPath; key: string; kept: Json[] } | undefined {
+  for (let depth = 1; depth <= path.length; depth++) {
+    const list = path.slice(0, depth);
+    const items = valueAt(resource.target, list);
+    const { mergeKey, listKeys = [] } = schemaAt(schema, list)?.node ?? {};
+    if (!mergeKey || !isList(items)) continue;
+    const identity = (item: Json): string => fingerprint([mergeKey, ...listKeys].map((key) => dig(item, key) ?? null));
+    const kept = [...new Map(items.map((item) => [identity(item), item])).values()];
+    if (kept.length < items.length) return { list, key: mergeKey, kept };
+  }
+  return undefined;
+}
+
+const invalid = (summary: string, headline: string, detail: string): Recognition => ({
+  writer: writer('api-server', null, 'likely'),
+  summary,
+  headline,
+  clues: [clue(false, 'The server can store it', detail)],
+});
+
+function correction(subject: Subject, facts: FieldFacts): Proposal[] {
+  const {
+    resource: { ref },
+    git,
+    path,
+  } = facts;
+  const repeats = withoutRepeats(facts);
+  if (repeats && !isUnknownToSchema(facts)) {
+    const dropped = listAt(valueAt(facts.resource.target, repeats.list)).length - repeats.kept.length;
+    const reason = `Of items with one ${repeats.key} the last counts, so the ${dropped} before it can go.`;
+    const warnings = ['The first sync after this can delete both copies. Sync twice.'];
+    return [
+      {
+        kind: 'git',
+        title: `Keep one of each ${repeats.key} in ${shortPath(repeats.list)}`,
+        reason,
+        warnings,
+        edits: [{ resource: ref, op: 'set', path: repeats.list, value: repeats.kept }],
+        undo: REVERT,
+      },
+    ];
+  }
+  const removed = removeFromGit(subject, 'It has never had any effect, so nothing changes in the cluster.');
+  const intended = SERVER_OWNED.test(toPointer(path)) ? undefined : intendedPath(facts);
+  if (!intended || git === undefined) return removed;
+  const isRename = intended.length === path.length;
+  const corrected: Proposal = {
+    kind: 'git',
+    title: isRename
+      ? `Rename ${fieldName(path)} to ${fieldName(intended)} in git`
+      : `Move ${fieldName(path)} to ${describePath(intended.slice(0, -1))} in git`,
+    reason: 'That is where the schema has it.',
+    edits: [
+      { resource: ref, op: 'set', path: intended, value: git },
+      isRename ? { resource: ref, op: 'remove', path } : removal(facts),
+    ],
+    warnings: ['The setting then takes effect for the first time.'],
+    undo: REVERT,
+  };
+  return [corrected, ...removed];
+}
+
+export const invalidField: Cause = {
+  id: 'invalid-field',
+  fixesEachField: true,
+
+  inField(inquiry) {
+    const {
+      path,
+      git,
+      resource: { target },
+      otherOwners,
+    } = inquiry;
+    const field = shortPath(path);
+    const unknown = isUnknownToSchema(inquiry);
+    if (unknown) {
+      const intended = intendedPath(inquiry);
+      const parent = [target.kind.toLowerCase(), ...path.slice(0, -1).filter((step) => typeof step === 'string')].join(
+        '.',
+      );
+      return {
+        ...invalid(
+          `${target.kind} has no field ${fieldName(path)}`,
+          `A ${target.kind} has no ${field}, so the API server drops it.`,
+          unknown,
+        ),
+        notes: intended ? [`It was probably meant as ${describePath(intended)}.`] : [],
+        command: shellCommand('kubectl', 'explain', parent, `--api-version=${target.apiVersion}`),
+      };
+    }
+    if (git !== undefined && SERVER_OWNED.test(toPointer(path))) {
+      return invalid(
+        `git declares the server's ${field}`,
+        `Git declares ${field}, which belongs to the cluster.`,
+        'an apply cannot set it',
+      );
+    }
+    const repeats =
+      otherOwners.length === 0 && inquiry.sent === 'yes' && inquiry.dryRun === 'silent'
+        ? withoutRepeats(inquiry)
+        : undefined;
+    const list = shortPath(repeats?.list ?? []);
+    return (
+      repeats &&
+      invalid(
+        `git repeats a ${repeats.key} in ${list}`,
+        `Git has two items with the same ${repeats.key} in ${list}, which a patch cannot tell apart.`,
+        `${list} merges by ${repeats.key}`,
+      )
+    );
+  },
+
+  propose: (subject) => [...fieldsOf(subject).flatMap((facts) => correction(subject, facts)), ...ignoreFields(subject)],
+};

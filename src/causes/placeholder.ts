@@ -1,0 +1,49 @@
+import { subject as asSubject, clue } from '../findings/attribution.ts';
+import { brief } from '../findings/values.ts';
+import { isRequired } from '../fixes/edits.ts';
+import { ignoreFields } from '../fixes/ignore.ts';
+import { removeFromGit } from '../fixes/propose.ts';
+import { ignoreAggregatedRoles, serverSideDiff } from '../fixes/settings.ts';
+import { fieldsOf } from '../fixes/subject.ts';
+import { isEmptyValue, type Json } from '../object/json.ts';
+import { shortPath } from '../object/path.ts';
+import type { Cause } from './cause.ts';
+import { inRow } from './shared/wording.ts';
+
+const DUMMY = /^\W*(placeholder|change[-_ ]?me|replace[-_ ]?me|dummy|todo|tbd|unset|x{3,}|\\n)?\W*$/i;
+
+/** `false` and 0 are choices, not blanks. Base64 is looked through, as `Cg==` is only a line break. */
+function isBlank(value: Json | undefined): boolean {
+  if (typeof value !== 'string') return typeof value === 'object' && isEmptyValue(value);
+  const decoded = /^([\w+/]{4})*[\w+/]{2}[\w+/=]=$|^([\w+/]{4}){2,}$/.test(value)
+    ? Buffer.from(value, 'base64').toString()
+    : '?text';
+  const isDummy = (text: string): boolean => text.trim() === '' || (DUMMY.test(text) && /[a-z]/i.test(text));
+  return !value.startsWith('++') && (isDummy(value) || isDummy(decoded));
+}
+
+export const placeholder: Cause = {
+  id: 'placeholder',
+
+  inField({ attribution: { stage, writer }, git, live, path }) {
+    if (stage === 'unknown' || writer.type === 'person' || !isBlank(git) || isEmptyValue(live)) return undefined;
+    const act = `${asSubject(writer)} fills in ${shortPath(path)}`;
+    return {
+      writer,
+      summary: inRow(act),
+      headline: `${act}, where git holds only the placeholder ${brief(git)}.`,
+      clues: [clue(true, "Git's value is a placeholder", `${brief(git)} is empty or a dummy`)],
+    };
+  },
+
+  propose(subject) {
+    const byAdmission = subject.findings[0].writer.type !== 'controller';
+    const mayGo = !fieldsOf(subject).some(isRequired);
+    return [
+      ...(mayGo ? removeFromGit(subject, 'A field that git does not mention may be filled in freely.') : []),
+      ...ignoreFields(subject, 'git holds only a placeholder'),
+      ...ignoreAggregatedRoles(subject),
+      ...(byAdmission ? serverSideDiff(subject) : []),
+    ];
+  },
+};

@@ -1,0 +1,72 @@
+import { instanceName, TRACKING_ID } from '../evidence/application.ts';
+import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
+import { clue, writer } from '../findings/attribution.ts';
+import { REVERT } from '../fixes/propose.ts';
+import { annotationOf, labelOf } from '../object/resource.ts';
+import { shellCommand } from '../text/escape.ts';
+import type { Cause } from './cause.ts';
+import { nameObject } from './shared/objects.ts';
+
+/** The app whose tracking mark the live object has, if that is another app. */
+function otherApp(
+  { ref, target, live }: ResourceEvidence,
+  { argocd, app: { application } }: Evidence,
+): string | undefined {
+  const [, tracker, tracked] = /^([^:]+):(.*)$/.exec(annotationOf(live, TRACKING_ID) ?? '') ?? [];
+  const isAboutThisObject = tracked?.startsWith(`${ref.group}/${ref.kind}:`) && tracked.endsWith(`/${ref.name}`);
+  if (annotationOf(target, TRACKING_ID) && isAboutThisObject)
+    return tracker === instanceName(application) ? undefined : tracker;
+  // Charts set this label too, so it names an app only where Argo CD says that the object is shared.
+  const isWarned = application.status?.conditions?.some(
+    ({ type, message }) => type === 'SharedResourceWarning' && message?.startsWith(`${ref.kind}/${ref.name} `),
+  );
+  const label = labelOf(live, argocd.appLabelKey ?? 'app.kubernetes.io/instance');
+  return isWarned && label !== instanceName(application) ? label : undefined;
+}
+
+export const sharedResource: Cause = {
+  id: 'shared-resource',
+
+  inObject(resource, evidence) {
+    const other =
+      resource.target && resource.status !== undefined ? otherApp(resource, evidence)?.replace('_', '/') : undefined;
+    if (!other) return undefined;
+    const object = nameObject(resource.ref);
+    return {
+      writer: writer('application', other, 'proven'),
+      summary: `app ${other} also manages ${object}`,
+      headline: `The app ${other} applied ${object} last, and this app declares it too.`,
+      clues: [clue(true, 'Another app applied it', `its tracking mark names ${other}`)],
+      notes: [`If ${other} is gone or has let go of it, one sync takes the object over.`],
+      command: shellCommand('argocd', 'app', 'resources', other),
+    };
+  },
+
+  propose({ resource, findings: [{ writer: other }] }) {
+    if (!resource) return [];
+    const object = nameObject(resource.ref);
+    return [
+      {
+        kind: 'git',
+        title: `Remove ${object} from this app's source`,
+        reason: `An object can belong to one app only. This leaves it to ${other.name}.`,
+        edits: [{ resource: resource.ref, op: 'remove', path: [] }],
+        warnings: [
+          'Let no sync of this app run before the commit is in: it would take the object back, and a prune would then delete it.',
+        ],
+        needsDecision: true,
+        undo: REVERT,
+      },
+      {
+        kind: 'git',
+        title: `Remove ${object} from the source of ${other.name}`,
+        reason: 'This keeps it here instead.',
+        first: [
+          { text: `Sync this app, so that the object has its mark. Otherwise a prune of ${other.name} deletes it.` },
+        ],
+        needsDecision: true,
+        undo: REVERT,
+      },
+    ];
+  },
+};

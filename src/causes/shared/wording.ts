@@ -1,0 +1,44 @@
+import { subject } from '../../findings/attribution.ts';
+import type { Difference, Writer } from '../../findings/finding.ts';
+import { brief } from '../../findings/values.ts';
+import { isItemStep, shortPath } from '../../object/path.ts';
+
+interface Wording {
+  readonly summary: string;
+  readonly headline: string;
+}
+
+/** A headline's subject as the start of a list row, which has no capital. */
+export const inRow = (sentence: string): string =>
+  sentence.replace(/^(The|A|An|One|Webhook|Policy|Someone|Something|Git) /, (word) => word.toLowerCase());
+
+/** What a writer did to a field. `verbs` are its words for setting, adding and removing. */
+export function describeChange(
+  who: Writer | string,
+  { path, git, live }: Difference,
+  [sets, adds, removes]: readonly [string, string, string],
+): Wording {
+  const field = shortPath(path);
+  const verb = live === undefined ? removes : git === undefined ? adds : sets;
+  const act = `${typeof who === 'string' ? who : subject(who)} ${verb} ${field}`;
+  const summary = inRow(act);
+  if (live === undefined) return { summary, headline: `${act}, which git declares.` };
+  if (git === undefined)
+    return {
+      summary,
+      headline: `${act}${isItemStep(path.at(-1)) ? '' : ` (${brief(live)})`}, which git does not declare.`,
+    };
+  const isShowable = brief(live) !== brief(git);
+  return {
+    summary,
+    headline: isShowable ? `${act} to ${brief(live)}; git says ${brief(git)}.` : `${act} to another value than git's.`,
+  };
+}
+
+/** Argo CD wraps the API server's words in its own, with the name of a temporary file. */
+export const coreOfMessage = (message: string): string =>
+  message
+    .replace(/^.*?error when \w+ "[^"]*": /s, '')
+    .replace(/rpc error: code = \w+ desc = /g, '')
+    .replace(/\s+/g, ' ')
+    .replace(/[.\s]+$/, '');

@@ -1,0 +1,130 @@
+import type { Evidence } from '../evidence/evidence.ts';
+import { holdsMask } from '../evidence/mask.ts';
+import { clue, nobody, writer } from '../findings/attribution.ts';
+import type { Recognition } from '../findings/build.ts';
+import { argocdApp, syncResource } from '../findings/commands.ts';
+import type { Writer } from '../findings/finding.ts';
+import { applyFailure, presentFailure } from '../findings/sync-history.ts';
+import { editsToMatchLive } from '../fixes/edits.ts';
+import type { Proposal } from '../fixes/fix.ts';
+import { REVERT, syncNow } from '../fixes/propose.ts';
+import { fieldsOf, nameFields, type Subject } from '../fixes/subject.ts';
+import type { ResourceRef } from '../object/resource.ts';
+import type { Cause } from './cause.ts';
+import { nameObject } from './shared/objects.ts';
+import { isUnapplied } from './shared/pending.ts';
+import { coreOfMessage } from './shared/wording.ts';
+
+const IMMUTABLE = /immutable|updates to .* are forbidden|may not change|cannot change/i;
+
+function refuser(message: string): [Writer, string] {
+  const policy = /AdmissionPolicy '([^']+)'/.exec(message)?.[1];
+  if (policy) return [writer('admission-policy', policy, 'proven'), `policy ${policy} refuses`];
+  const [, denier, unreachable] =
+    /admission webhook "([^"]+)" denied|failed calling webhook "([^"]+)"/.exec(message) ?? [];
+  if (denier) return [writer('webhook', denier, 'proven'), `webhook ${denier} refuses`];
+  if (unreachable) return [writer('webhook', unreachable, 'proven'), `webhook ${unreachable} is down and blocks`];
+  const what = IMMUTABLE.test(message)
+    ? 'an immutable field blocks'
+    : /exceeded quota/.test(message)
+      ? 'a quota blocks'
+      : 'the API server refuses';
+  return [writer('api-server', null, 'likely'), what];
+}
+
+function refused({ app: { application } }: Evidence, ref: ResourceRef): Recognition | undefined {
+  const message = applyFailure(application, ref);
+  if (message === undefined) return undefined;
+  const [who, what] = refuser(message);
+  return {
+    writer: who,
+    summary: `${what} ${nameObject(ref)}`,
+    headline: `The last sync could not apply ${nameObject(ref)}: ${coreOfMessage(message)}.`,
+    clues: [clue(false, 'The last sync applied it', coreOfMessage(message))],
+    command: argocdApp('get', application, '--show-operation'),
+  };
+}
+
+function takeBack(subject: Subject): Proposal[] {
+  const [finding] = subject.findings;
+  const [first, ...rest] = finding.consequences.map((difference) => ({ ...finding, ...difference }));
+  const fields = first ? fieldsOf({ ...subject, findings: [first, ...rest] }) : [];
+  if (fields.length === 0 || fields.some(({ live }) => holdsMask(live))) {
+    return [
+      {
+        kind: 'git',
+        title: 'Change git so that the cluster takes it',
+        reason: 'The message says what was refused.',
+        needsDecision: true,
+      },
+    ];
+  }
+  return [
+    {
+      kind: 'git',
+      title: `Take back the change to ${nameFields(fields)} in git`,
+      reason:
+        'The cluster refuses the new value and still runs the old one. Any other value that it accepts does as well.',
+      edits: editsToMatchLive(fields),
+      needsDecision: true,
+      undo: REVERT,
+    },
+  ];
+}
+
+function wayRound({ evidence, resource, findings: [{ writer: who, headline }] }: Subject): Proposal[] {
+  if (who.type === 'webhook' || who.type === 'admission-policy') {
+    const title = /failed calling webhook/.test(headline)
+      ? `Bring webhook ${who.name} back up`
+      : `Ask for an exception from ${who.name}`;
+    return [{ kind: 'mutator', title, reason: 'Then sync again.', stopsWriter: true, needsDecision: true }];
+  }
+  if (!resource || !IMMUTABLE.test(headline)) return [];
+  return [
+    {
+      kind: 'action',
+      title: `Delete ${nameObject(resource.ref)} and create it anew`,
+      reason: 'An immutable field can change in no other way.',
+      sync: { replace: true },
+      steps: [
+        {
+          text: 'Sync it with replace and force.',
+          command: syncResource(evidence.app.application, resource.ref, '--replace', '--force'),
+        },
+      ],
+      drawback: 'The object is deleted first: its Pods stop, and what it stores is lost.',
+    },
+  ];
+}
+
+export const syncFailed: Cause = {
+  id: 'sync-failed',
+  mergesFields: true,
+
+  inField: (inquiry) => (isUnapplied(inquiry) ? refused(inquiry.evidence, inquiry.resource.ref) : undefined),
+
+  inObject: ({ ref, target, live }, evidence) => (target && live ? undefined : refused(evidence, ref)),
+
+  inApp({ app: { application } }, found) {
+    const message = presentFailure(application);
+    if (
+      message === undefined ||
+      found.some((cause) => ['sync-failed', 'not-permitted', 'invalid-field'].includes(cause))
+    )
+      return undefined;
+    const culprit = application.status?.operationState?.syncResult?.resources?.find(({ hookPhase = '' }) =>
+      ['Failed', 'Error'].includes(hookPhase),
+    );
+    const what = culprit?.hookType ? `the ${culprit.hookType} hook ${culprit.name} failed` : 'the last sync failed';
+    return {
+      writer: nobody('likely'),
+      summary: what,
+      headline: `Nothing moves because ${what}: ${coreOfMessage(culprit?.message ?? message)}.`,
+    };
+  },
+
+  propose: (subject) =>
+    subject.resource
+      ? [...takeBack(subject), ...wayRound(subject)]
+      : syncNow(subject, 'Mend what failed, then sync again', 'Automated sync does not try a failed commit again.'),
+};

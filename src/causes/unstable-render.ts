@@ -1,0 +1,111 @@
+import { isMasked } from '../evidence/mask.ts';
+import { clue, writer } from '../findings/attribution.ts';
+import { argocdApp } from '../findings/commands.ts';
+import type { Confidence } from '../findings/finding.ts';
+import { shortRevision } from '../findings/sync-history.ts';
+import type { Inquiry } from '../findings/writer.ts';
+import type { Proposal } from '../fixes/fix.ts';
+import { ignoreFields } from '../fixes/ignore.ts';
+import { REVERT } from '../fixes/propose.ts';
+import type { Subject } from '../fixes/subject.ts';
+import { looksGenerated } from '../object/generated.ts';
+import { type Json, own } from '../object/json.ts';
+import { shortPath, toPointer } from '../object/path.ts';
+import { isSecret, resourceKey } from '../object/resource.ts';
+import type { Cause } from './cause.ts';
+import { differsAtSameCommit } from './shared/pending.ts';
+
+const isRandom = (value: Json | undefined): boolean => isMasked(value) || looksGenerated(value);
+
+function grounds(inquiry: Inquiry): [Confidence, string] | undefined {
+  const {
+    evidence: { app },
+    resource,
+    path,
+    git,
+    live,
+    attribution,
+    hasLastApplied,
+    dryRun,
+    sent,
+  } = inquiry;
+  const pointer = toPointer(path, resource.target);
+  const unstable = own(app.unstableFields, resourceKey(resource.ref)) ?? [];
+  if (unstable.some((each) => `${pointer}/`.startsWith(`${each}/`) || each.startsWith(`${pointer}/`)))
+    return ['proven', 'two renders of the checkout differ here'];
+  const { sourceType, sourceTypes = [sourceType] } = app.application.status ?? {};
+  // Plain files cannot render differently, and Argo CD's own marks change with its settings.
+  if (
+    sourceTypes.every((type) => type === 'Directory') ||
+    /argocd\.argoproj\.io|app\.kubernetes\.io~1instance/.test(pointer)
+  )
+    return undefined;
+  const bothRandom = isRandom(git) && isRandom(live);
+  if (differsAtSameCommit(inquiry))
+    return [
+      bothRandom ? 'likely' : 'possible',
+      `the last sync was of this commit, ${shortRevision(app.application)}, and sent another value`,
+    ];
+  const isLeft =
+    !hasLastApplied &&
+    sent === 'yes' &&
+    attribution.stage === 'admission' &&
+    attribution.writer.confidence !== 'proven' &&
+    bothRandom;
+  if (isLeft && (dryRun === 'keeps-git' || attribution.writer.type === 'api-server'))
+    return ['likely', 'Argo CD applied this commit, admission leaves the field alone, and both values look random'];
+  return isLeft && dryRun === 'silent' && sourceTypes.includes('Helm')
+    ? ['possible', 'both values look random, as a chart makes them; a webhook can do the same']
+    : undefined;
+}
+
+function steadyInput({ evidence, resource, findings }: Subject): Proposal {
+  const secret = evidence.app.resources.find(({ ref, status }) => isSecret(ref) && status !== 'Synced');
+  const isSecretInvolved =
+    secret && (resource === secret || findings.some(({ pointer }) => /checksum|caBundle/i.test(pointer)));
+  if (!isSecretInvolved) {
+    return {
+      kind: 'git',
+      title: 'Make the source render the same each time',
+      reason: 'Replace the random, time-based or unpinned input with a fixed value.',
+      needsDecision: true,
+      undo: REVERT,
+    };
+  }
+  return {
+    kind: 'git',
+    title: 'Give the chart an existing Secret',
+    reason:
+      'Argo CD renders without the cluster, so a chart cannot look its old value up. Most have a value such as existingSecret.',
+    first: [
+      {
+        text: `Copy the live Secret ${secret.ref.name} to a new name, without Argo CD's tracking mark. Otherwise a prune deletes the only copy, and the Pods refer to a Secret that is missing.`,
+      },
+    ],
+    needsDecision: true,
+    undo: REVERT,
+  };
+}
+
+export const unstableRender: Cause = {
+  id: 'unstable-render',
+
+  inField(inquiry) {
+    const [confidence, detail] = grounds(inquiry) ?? [];
+    if (!confidence || !detail) return undefined;
+    const field = shortPath(inquiry.path);
+    return {
+      writer: writer('renderer', null, confidence),
+      summary: `each render changes ${field}`,
+      headline: `The same commit renders ${field} differently ${confidence === 'possible' ? 'than at the last sync' : 'each time'}.`,
+      clues: [clue(true, 'The render changed by itself', detail)],
+      notes:
+        confidence === 'possible'
+          ? ['An unpinned chart dependency or remote base does this too, once. With --repo, two renders can prove it.']
+          : [],
+      command: `${argocdApp('get', inquiry.evidence.app.application, '--hard-refresh')}`,
+    };
+  },
+
+  propose: (subject) => [steadyInput(subject), ...ignoreFields(subject, 'it is new at each render')],
+};

@@ -1,0 +1,80 @@
+// From findings to checked fixes, one of them recommended.
+import { CAUSES } from '../causes/all.ts';
+import type { Finding } from '../findings/finding.ts';
+import { checkProposal, resourceOf } from '../fixes/check.ts';
+import type { Fix, FixKind, Proposal } from '../fixes/fix.ts';
+import type { Situation } from '../fixes/stage.ts';
+import type { Subject } from '../fixes/subject.ts';
+import type { Jq } from '../jq/jq.ts';
+import { applyEdits } from '../object/edit.ts';
+import { resourceKey } from '../object/resource.ts';
+import { dryRunsWanted } from './diagnose.ts';
+import type { Diagnosis, Plan } from './diagnosis.ts';
+import { replacingFailedRules } from './failed-rules.ts';
+
+const SHOWN_IN_ORDER: readonly FixKind[] = ['git', 'ignore', 'action', 'argocd', 'mutator'];
+
+const causeOf = (finding: Finding): (typeof CAUSES)[number] | undefined =>
+  CAUSES.find(({ id }) => id === finding.cause);
+
+function groupsOf(findings: readonly Finding[]): Subject['findings'][] {
+  const groups = new Map<string, [Finding, ...Finding[]]>();
+  for (const finding of findings) {
+    const { resource, cause, writer, id } = finding;
+    const key =
+      causeOf(finding)?.fixesEachField || !resource ? id : JSON.stringify([resourceKey(resource), cause, writer.name]);
+    const group = groups.get(key);
+    if (group) group.push(finding);
+    else groups.set(key, [finding]);
+  }
+  return [...groups.values()];
+}
+
+/** Checks proposals that come in order of preference, and recommends the first that is sound. */
+export function checkedFixes(
+  situation: Situation,
+  findings: readonly Finding[],
+  proposals: readonly Proposal[],
+  jq: Jq,
+): Fix[] {
+  const checked = proposals.map((proposal) => ({
+    ...proposal,
+    check: checkProposal(situation, findings, proposal, { jq }),
+  }));
+  const sound = checked.filter(({ check }) => check.verdict !== 'fails');
+  const best = sound.find(({ drawback }) => !drawback) ?? sound[0];
+  const settles = findings.map(({ id }) => id);
+  return checked
+    .map((fix) => ({ ...fix, settles, recommended: fix === best }))
+    .sort((a, b) => SHOWN_IN_ORDER.indexOf(a.kind) - SHOWN_IN_ORDER.indexOf(b.kind));
+}
+
+function fixesFor(diagnosis: Diagnosis, subject: Subject): Fix[] {
+  const { evidence, findings, jq } = subject;
+  const proposals = causeOf(findings[0])?.propose(subject) ?? [];
+  return checkedFixes(
+    diagnosis,
+    findings,
+    proposals.map((proposal) => replacingFailedRules(evidence, findings, proposal, jq)),
+    jq,
+  );
+}
+
+export function planFixes(diagnosis: Diagnosis, { jq }: { readonly jq: Jq }): Plan {
+  const { evidence } = diagnosis;
+  const planned = groupsOf(diagnosis.findings).map((findings) => {
+    const resource = resourceOf(diagnosis, findings[0]);
+    return { findings, resource, fixes: fixesFor(diagnosis, { evidence, resource, findings, jq }) };
+  });
+  const fixesOf = new Map(planned.flatMap(({ findings, fixes }) => findings.map((finding) => [finding, fixes])));
+  const edited = planned.flatMap(({ resource, fixes }) =>
+    fixes
+      .filter(({ recommended, edits }) => recommended && edits?.length)
+      .map(({ edits = [] }) => applyEdits(resource?.target ?? null, edits)),
+  );
+  return {
+    ...diagnosis,
+    findings: diagnosis.findings.map((finding) => ({ ...finding, fixes: fixesOf.get(finding) ?? [] })),
+    wanted: [...diagnosis.wanted, ...dryRunsWanted(evidence, edited)],
+  };
+}

@@ -1,0 +1,101 @@
+// Well-known writers. An entry puts a name and a remedy on a finding; it never decides the cause.
+
+export interface Product {
+  readonly name: string;
+  readonly manager?: RegExp;
+  readonly webhook?: RegExp;
+  /** Keys of annotations or labels that it leaves on what it touches. */
+  readonly marker?: RegExp;
+  /** The API groups of its own kinds. */
+  readonly group?: RegExp;
+  /** It changes the value again and again, so no value in git can stay right. */
+  readonly keepsChanging?: boolean;
+  /** Its own way out, as an order. */
+  readonly remedy?: string;
+}
+
+const PRODUCTS: readonly Product[] = [
+  { name: 'KEDA', manager: /^keda/, group: /(^|\.)keda\.sh$/, keepsChanging: true },
+  {
+    name: 'cert-manager',
+    manager: /^(cert-manager|cainjector)/,
+    webhook: /(^|\.)cert-manager\.io$/,
+    marker: /^cert-manager\.io\/inject-ca-from/,
+    group: /cert-manager\.io$/,
+  },
+  {
+    name: 'Kyverno',
+    webhook: /\.kyverno\.svc/,
+    marker: /^(policies\.)?kyverno\.io\//,
+    remedy: 'Limit the Kyverno policy to Pods, or for image digests set mutateDigest: false in it.',
+  },
+  {
+    name: 'Gatekeeper',
+    webhook: /^mutation\.gatekeeper\.sh$/,
+    marker: /^gatekeeper\.sh\/mutation/,
+    remedy: 'Narrow the match of the Assign or ModifySet so that it leaves this object out.',
+  },
+  { name: 'Connaisseur', webhook: /^connaisseur/, remedy: 'Have Connaisseur (3.6.0 or later) change Pods only.' },
+  {
+    name: 'Istio',
+    manager: /^pilot-discovery$/,
+    webhook: /\.istio\.io$/,
+    remedy: 'In the Istio charts, set base.validationFailurePolicy: Fail.',
+  },
+  {
+    name: 'Linkerd',
+    webhook: /\.linkerd\.io$/,
+    marker: /^linkerd\.io\//,
+    remedy: 'Give the Linkerd chart its certificates, so that it does not make new ones.',
+  },
+  {
+    name: 'Bank-Vaults',
+    webhook: /^secrets\.vault-secrets-webhook\./,
+    remedy: 'Let Bank-Vaults resolve the reference in the Pod, not in the Secret.',
+  },
+  {
+    name: 'AKS',
+    manager: /^admissionsenforcer$/,
+    remedy: 'Annotate the object with admissions.enforcer/disabled: "true".',
+  },
+  { name: 'GKE Autopilot', webhook: /\.common-webhooks\.networking\.gke\.io$/, marker: /^autopilot\.gke\.io\// },
+  { name: 'OpenShift', manager: /^openshift/, marker: /(^|\.)openshift\.io\// },
+  { name: 'Rancher', manager: /^(rancher|cattle)/, marker: /(^|\.)cattle\.io\// },
+  {
+    name: 'Reloader',
+    manager: /^reloader$/i,
+    marker: /^reloader\.stakater\.com\//,
+    keepsChanging: true,
+    remedy: 'Switch Reloader to its other reload strategy.',
+  },
+  { name: 'Argo Rollouts', manager: /^rollouts-controller$/, keepsChanging: true },
+  { name: 'External Secrets', manager: /^external-secrets/, group: /external-secrets\.io$/ },
+  { name: 'MetalLB', manager: /^metallb/i, remedy: 'Upgrade the MetalLB chart: newer ones ship no placeholder.' },
+  { name: 'Knative', webhook: /\.knative\.dev$/, group: /\.knative\.dev$/ },
+  { name: 'Tekton', webhook: /\.tekton\.dev$/, group: /tekton\.dev$/ },
+  { name: 'Crossplane', manager: /crossplane/, group: /\.(crossplane|upbound)\.io$/ },
+  { name: 'CloudNativePG', webhook: /\.cnpg\.io$/, group: /\.cnpg\.io$/ },
+  {
+    name: 'Strimzi',
+    manager: /^strimzi/,
+    marker: /^strimzi\.io\//,
+    remedy: 'Add the tracking label to the labelsExclusionPattern of the Strimzi operator.',
+  },
+  {
+    name: 'Cilium',
+    manager: /^cilium/,
+    group: /^cilium\.io$/,
+    remedy: 'Exclude CiliumIdentity in argocd-cm; for certificates, change hubble.tls.auto.method.',
+  },
+  {
+    name: 'AWS Load Balancer Controller',
+    webhook: /\.elbv2\.k8s\.aws$/,
+    remedy: 'Have cert-manager issue its webhook certificate, or give the chart an existing one.',
+  },
+];
+
+export const productBy = (trait: 'manager' | 'webhook' | 'marker' | 'group', text: string): Product | undefined =>
+  PRODUCTS.find((product) => product[trait]?.test(text));
+
+export const productNamed = (name: string | undefined): Product | undefined =>
+  PRODUCTS.find((product) => product.name === name);

@@ -1,0 +1,164 @@
+// The Check step: what Argo CD will say once a fix is in.
+import { configOf, withChange } from '../compare/config.ts';
+import { reproduces } from '../compare/reproduce.ts';
+import type { SyncStatus } from '../evidence/application.ts';
+import type { ResourceEvidence } from '../evidence/evidence.ts';
+import { clue } from '../findings/attribution.ts';
+import type { CauseId, Finding } from '../findings/finding.ts';
+import type { Jq } from '../jq/jq.ts';
+import { describePath } from '../object/path.ts';
+import { resourceKey } from '../object/resource.ts';
+import {
+  type Answer,
+  blindSpotAnswers,
+  dryRunAnswers,
+  jqAnswers,
+  statusAnswers,
+  steadinessAnswers,
+} from './check-clues.ts';
+import type { Check, Proposal } from './fix.ts';
+import { harmToApp } from './other-resources.ts';
+import { blindSpotsOf, type Rehearsal, rehearse } from './rehearse.ts';
+import { actIn, type Situation, type Stage, stageFor } from './stage.ts';
+
+/** Whether a fix of these works is decided by something other than the comparison and the apply. */
+const OUTSIDE_THE_MODEL: Partial<Record<CauseId, string>> = {
+  'not-permitted': "it depends on the project and on Argo CD's permissions",
+  'stuck-deletion': 'it depends on what the finalizer waits for',
+  'shared-resource': 'it depends on the other app',
+  'copied-tracking': 'it depends on what the controller copies',
+};
+
+const notChecked = (why: string): Check => ({
+  verdict: 'not-checked',
+  summary: `Not checked: ${why}.`,
+  clues: [],
+  hides: [],
+  freezes: [],
+});
+
+function whyUncheckable(
+  findings: readonly Finding[],
+  { edits, change, sync, stopsWriter, clearsLastApplied }: Proposal,
+): string | undefined {
+  if (!edits?.length && !change && !sync && !stopsWriter && !clearsLastApplied)
+    return 'the exact change is yours to make';
+  if (findings.some(({ resource }) => resource === null) && !change) return 'it lies outside the model of Argo CD';
+  if (findings.some(({ cause, settledBySync }) => cause === 'unknown' && !settledBySync))
+    return 'the writer is not known, so its next move is not either';
+  if (findings.some(({ cause }) => cause === 'sync-failed') && (sync?.replace || stopsWriter))
+    return 'only the cluster can say whether it will take the object';
+  return findings.map(({ cause }) => OUTSIDE_THE_MODEL[cause]).find(Boolean);
+}
+
+const resourceIndexes = new WeakMap<readonly ResourceEvidence[], Map<string, ResourceEvidence>>();
+
+export function resourceOf(
+  { evidence: { app } }: Pick<Situation, 'evidence'>,
+  { resource }: Pick<Finding, 'resource'>,
+): ResourceEvidence | undefined {
+  const index =
+    resourceIndexes.get(app.resources) ?? new Map(app.resources.map((each) => [resourceKey(each.ref), each]));
+  resourceIndexes.set(app.resources, index);
+  return resource ? index.get(resourceKey(resource)) : undefined;
+}
+
+function stagesFor(situation: Situation, settled: readonly Finding[], proposal: Proposal, jq: Jq): Stage[] {
+  const { evidence } = situation;
+  const isReverted = proposal.patchesApplication && evidence.app.owners?.length;
+  const config = proposal.change && !isReverted ? withChange(configOf(evidence), proposal.change) : configOf(evidence);
+  const resources = settled.some(({ resource }) => resource === null)
+    ? evidence.app.resources
+    : [...new Set([...settled, ...(proposal.edits ?? [])].flatMap((each) => resourceOf(situation, each) ?? []))];
+  return resources.map((resource) =>
+    stageFor(situation, resource, { config, jq, settled, writerStops: proposal.stopsWriter }),
+  );
+}
+
+const faithful = new WeakMap<ResourceEvidence, ReturnType<typeof reproduces>>();
+
+/** The model predicts nothing for a resource on which it disagrees with Argo CD today. */
+function disagreement(stage: Stage): string | undefined {
+  const { evidence, resource, jq } = stage;
+  if (!resource.target || !resource.live || resource.status === 'Unknown') return undefined;
+  const result =
+    faithful.get(resource) ??
+    reproduces(evidence, resource, { jq, admit: (object) => actIn('admission', stage, object) });
+  faithful.set(resource, result);
+  return result.ok ? undefined : result.reason.replace(/\.$/, '').replace(/^The /, 'the ');
+}
+
+function worst(rehearsals: readonly Rehearsal[], moment: 'before' | 'after'): SyncStatus {
+  const statuses = rehearsals.map((rehearsal) => rehearsal[moment].status);
+  return (
+    statuses.find((status) => status === 'Unknown') ?? statuses.find((status) => status === 'OutOfSync') ?? 'Synced'
+  );
+}
+
+function placementAnswers({ evidence }: Situation, { change, patchesApplication }: Proposal): Answer[] {
+  const [owner] = evidence.app.owners ?? [];
+  if (!owner || !change || change.settings || change.parameters) return [];
+  const detail = `${owner.kind} ${owner.name} reverts a patch to the Application, so make the change there`;
+  return [{ ...clue(false, 'kubectl patch lasts', detail), fails: patchesApplication }];
+}
+
+export const rehearsalsOf = (
+  situation: Situation,
+  settled: readonly Finding[],
+  proposal: Proposal,
+  jq: Jq,
+): Rehearsal[] => stagesFor(situation, settled, proposal, jq).map((stage) => rehearse(stage, proposal));
+
+export function checkProposal(
+  situation: Situation,
+  settled: readonly Finding[],
+  proposal: Proposal,
+  { jq }: { readonly jq: Jq },
+): Check {
+  const { evidence } = situation;
+  const uncheckable = whyUncheckable(settled, proposal);
+  if (uncheckable) return notChecked(uncheckable);
+  const stages = stagesFor(situation, settled, proposal, jq);
+  const doubt = stages.map(disagreement).find(Boolean);
+  if (doubt) return notChecked(doubt);
+
+  const rehearsals = stages.map((stage) => rehearse(stage, proposal));
+  const [beforeSync, afterSync] = [worst(rehearsals, 'before'), worst(rehearsals, 'after')];
+  const mayBlind =
+    proposal.change?.addRules?.length ||
+    proposal.change?.settings ||
+    proposal.change?.addSyncOptions?.some((option) => option.startsWith('Respect'));
+  const spots =
+    mayBlind && afterSync === 'Synced'
+      ? rehearsals.filter(({ stage }) => stage.settled.length > 0).map(blindSpotsOf)
+      : [];
+  const harm = proposal.change && harmToApp(evidence, proposal.change, jq);
+  const answers: Answer[] = [
+    ...jqAnswers(rehearsals, proposal, jq),
+    ...statusAnswers(rehearsals),
+    ...(proposal.stopsWriter ? [] : steadinessAnswers(rehearsals)),
+    ...(spots.length > 0
+      ? blindSpotAnswers(
+          spots,
+          settled.map(({ path }) => path),
+        )
+      : []),
+    ...(harm ? [{ ...clue(false, 'The rest stays Synced', harm), fails: true }] : []),
+    ...dryRunAnswers(evidence, rehearsals, proposal),
+    ...placementAnswers(situation, proposal),
+  ];
+  const failure = answers.find(({ fails }) => fails);
+  const when = beforeSync === 'Synced' ? 'at once' : 'after one sync';
+  const success = proposal.stopsWriter
+    ? `Synced ${when}, if the writer does stop.`
+    : `Synced ${when}, and it stays so.`;
+  return {
+    verdict: failure ? 'fails' : 'holds',
+    summary: failure ? `It does not hold: ${failure.detail.replace(/\.$/, '')}.` : success,
+    beforeSync,
+    afterSync,
+    clues: answers.map(({ answer, claim, detail }) => ({ answer, claim, detail })),
+    hides: spots.flatMap(({ hidden }) => hidden.map(describePath)),
+    freezes: spots.flatMap(({ frozen }) => frozen.map(describePath)),
+  };
+}

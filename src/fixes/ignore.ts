@@ -1,0 +1,74 @@
+// The ignore rule as a fix, with the sync options that make it last.
+import { isBuiltIn } from '../compare/built-in.ts';
+import type { ConfigChange } from '../compare/config.ts';
+import { type Application, syncOptionsOf } from '../evidence/application.ts';
+import { describeWriter } from '../findings/attribution.ts';
+import type { FieldFacts } from '../findings/facts.ts';
+import { outermostList } from '../findings/list-keys.ts';
+import { fieldName } from '../object/path.ts';
+import { narrowestRule } from '../rules/narrowest.ts';
+import type { Proposal } from './fix.ts';
+import { fieldsOf, nameFields, type Subject } from './subject.ts';
+
+export const RESPECT = 'RespectIgnoreDifferences=true';
+const ONLY_OUT_OF_SYNC = 'ApplyOutOfSyncOnly=true';
+
+const isInCustomList = ({ resource, path }: FieldFacts): boolean =>
+  !isBuiltIn(resource.target) && outermostList(path) !== undefined;
+
+function optionsForCustomList(
+  app: Application,
+  fields: readonly FieldFacts[],
+): Pick<Proposal, 'warnings'> & { options: ConfigChange } {
+  const isOn = syncOptionsOf(app).includes(RESPECT);
+  const isNeededByOthers = (app.spec.ignoreDifferences ?? []).length > 0;
+  const overwritesGit = fields.some(({ git }) => git !== undefined);
+  return {
+    options: {
+      ...(overwritesGit && { addSyncOptions: [ONLY_OUT_OF_SYNC] }),
+      ...(isOn && !isNeededByOthers && { removeSyncOptions: [RESPECT] }),
+    },
+    warnings: [
+      `It comes without ${RESPECT}: inside a custom resource's list, that can send the whole live list and keep later changes from being applied.`,
+      ...(overwritesGit
+        ? [
+            `A sync of this object still writes git's values. ${ONLY_OUT_OF_SYNC} limits that to when the object itself changed.`,
+          ]
+        : []),
+    ],
+  };
+}
+
+/** `whyNotGit` ends the rule's comment: "git cannot know the count". */
+export function ignoreFields(subject: Subject, whyNotGit?: string): Proposal[] {
+  const fields = fieldsOf(subject);
+  const { resource, evidence, findings } = subject;
+  const rule =
+    resource &&
+    narrowestRule(
+      resource.ref,
+      fields.map(({ path }) => path),
+      resource,
+    );
+  if (!rule) return [];
+  const { options, warnings } = fields.some(isInCustomList)
+    ? optionsForCustomList(evidence.app.application, fields)
+    : { options: { addSyncOptions: [RESPECT] }, warnings: [] };
+  const hidesReleases = fields.some(({ path, git }) => fieldName(path) === 'image' && git !== undefined);
+  const verb = fields.every(({ live }) => live === undefined) ? 'drops' : 'writes';
+  const who = describeWriter(findings[0].writer);
+  return [
+    {
+      kind: 'ignore',
+      title: `Ignore ${nameFields(fields)} on this ${resource.ref.kind}`,
+      reason: `${who} ${verb} ${nameFields(fields)}; ${whyNotGit ?? 'remove this rule once git can be changed to match'}.`,
+      change: { addRules: [rule], ...options },
+      warnings,
+      undo: 'Remove the rule from the Application.',
+      ...(hidesReleases && {
+        drawback:
+          'Ignoring an image hides every later release of it: the app stays Synced and the old version keeps running.',
+      }),
+    },
+  ];
+}

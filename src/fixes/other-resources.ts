@@ -1,0 +1,34 @@
+// What a new way of comparing does to the rest of the app.
+import { type ConfigChange, configOf, withChange } from '../compare/config.ts';
+import { compareResource } from '../compare/reproduce.ts';
+import type { Evidence } from '../evidence/evidence.ts';
+import { isPaired } from '../findings/facts.ts';
+import type { Jq } from '../jq/jq.ts';
+import { describeResource } from '../object/resource.ts';
+
+const known = new WeakMap<Evidence, Map<string, string | undefined>>();
+
+function firstHarm(evidence: Evidence, change: ConfigChange, jq: Jq): string | undefined {
+  const config = withChange(configOf(evidence), change);
+  for (const resource of evidence.app.resources.filter(isPaired)) {
+    const result = compareResource(evidence, resource, { jq, config });
+    const name = describeResource(resource.ref);
+    if (result.verdict === 'Unknown') return `${name} would make the app Unknown: ${result.reason}`;
+    const isNew = result.verdict === 'OutOfSync' && resource.status === 'Synced' && result.strategy !== 'server-side';
+    if (isNew && compareResource(evidence, resource, { jq }).verdict === 'Synced')
+      return `${name} would become OutOfSync`;
+  }
+  return undefined;
+}
+
+/** Rules name their own objects, so only a change of strategy is tried on all. Many fixes share one, hence the cache. */
+export function harmToApp(evidence: Evidence, change: ConfigChange, jq: Jq): string | undefined {
+  const isServerSideDiff = change.addCompareOptions?.includes('ServerSideDiff=true') || change.parameters !== undefined;
+  const isServerSideApply = change.addSyncOptions?.includes('ServerSideApply=true');
+  if (!isServerSideDiff && !isServerSideApply) return undefined;
+  const results = known.get(evidence) ?? new Map<string, string | undefined>();
+  known.set(evidence, results);
+  const key = isServerSideDiff ? 'diff' : 'apply';
+  if (!results.has(key)) results.set(key, firstHarm(evidence, change, jq));
+  return results.get(key);
+}

@@ -1,0 +1,108 @@
+// Plays a fix through on one resource: the change, two syncs with the writers' turns, and later commits.
+import { configOf } from '../compare/config.ts';
+import { applyEdits, type ManifestEdit } from '../object/edit.ts';
+import { equal, type Json } from '../object/json.ts';
+import { stringifyJson } from '../object/json-text.ts';
+import type { Leaf } from '../object/leaves.ts';
+import { type FieldPath, valueAt, withValueAt } from '../object/path.ts';
+import { type KubeObject, LAST_APPLIED, lastAppliedOf, sameResource } from '../object/resource.ts';
+import type { Proposal } from './fix.ts';
+import { laterChanges } from './later-changes.ts';
+import { actIn, afterControllers, compareOn, type Outcome, type Stage, syncOn } from './stage.ts';
+
+export interface Rehearsal {
+  readonly stage: Stage;
+  /** The manifest with the fix's edits. */
+  readonly target: KubeObject | null;
+  /** The object at the end. */
+  readonly live: KubeObject | null;
+  readonly before: Outcome;
+  readonly after: Outcome;
+  readonly syncFailure?: string;
+  /** The values that the first settled field goes through. */
+  readonly liveValues: readonly (Json | undefined)[];
+}
+
+export const editsFor = ({ resource }: Pick<Stage, 'resource'>, { edits = [] }: Proposal): ManifestEdit[] =>
+  edits.filter((edit) => sameResource(edit.resource, resource.ref));
+
+function withoutInLastApplied(live: KubeObject | null, paths: readonly FieldPath[]): KubeObject | null {
+  const applied = lastAppliedOf(live);
+  if (!live || !applied) return live;
+  const cleared = paths.reduce((object, path) => withValueAt(object, path, undefined), applied);
+  return withValueAt(live, ['metadata', 'annotations', LAST_APPLIED], stringifyJson(cleared));
+}
+
+export function rehearse(given: Stage, proposal: Proposal): Rehearsal {
+  const target = applyEdits(given.resource.target, editsFor(given, proposal));
+  // A field that the fix gives a value of its own is no longer made up by the render.
+  const actors = given.actors.filter(
+    ({ turn, finding }) => turn !== 'render' || equal(valueAt(target, finding.path), finding.git),
+  );
+  const stage = { ...given, actors };
+  const paths = stage.settled.map(({ path }) => path).filter((path) => path.length > 0);
+  let live = proposal.clearsLastApplied ? withoutInLastApplied(stage.resource.live, paths) : stage.resource.live;
+  const seen = [live];
+  const before = compareOn(stage, target, live);
+  let after = before;
+  let syncFailure: string | undefined;
+  if (!target) after = compareOn(stage, null, proposal.sync?.prune ? null : live);
+  // The second round shows a fix that holds only until the writer has acted once more.
+  for (let round = 0; target && round < 2 && before.status !== 'Unknown'; round++) {
+    const result = syncOn(stage, target, proposal.sync?.replace ? null : live);
+    if (result.outcome === 'failed') syncFailure = result.reason;
+    live = afterControllers(stage, result.stored);
+    seen.push(result.stored, live);
+    after = compareOn(stage, actIn('render', stage, target), live);
+    if (after.status !== 'Synced' || stage.actors.length === 0) break;
+  }
+  const values = paths[0] ? seen.map((object) => valueAt(object, paths[0] ?? [])) : [];
+  const liveValues = values.filter((value, index) => index === 0 || !equal(value, values[index - 1]));
+  return { stage, target, live, before, after, syncFailure, liveValues };
+}
+
+/** What becomes of a later commit that changes one field. */
+export function fateOf(
+  { stage, target, live }: Rehearsal,
+  { path, value }: Leaf,
+): { shown: boolean; applied: boolean } {
+  if (!target) return { shown: true, applied: true };
+  const changed = withValueAt(target, path, value);
+  const result = syncOn({ ...stage, actors: [] }, changed, live);
+  return {
+    shown: compareOn(stage, changed, live).status !== 'Synced',
+    applied: result.outcome === 'applied' && equal(valueAt(result.sent, path), value),
+  };
+}
+
+export interface BlindSpots {
+  readonly tried: number;
+  readonly hidden: readonly FieldPath[];
+  readonly frozen: readonly FieldPath[];
+}
+
+/** The later commits that the fix would hide or hold back, and that get through today. */
+export function blindSpotsOf(rehearsal: Rehearsal): BlindSpots {
+  const { stage, target, live } = rehearsal;
+  const changes = target ? laterChanges(target, stage.settled, stage.schema) : [];
+  const today = { ...rehearsal, stage: { ...stage, config: configOf(stage.evidence) } };
+  const isOthers = ({ path }: Leaf): boolean => stage.others.some((finding) => equal(finding.path, path));
+  const affected = changes
+    .filter((change) => !isOthers(change))
+    .map((change) => ({ change, ...fateOf(rehearsal, change) }))
+    .filter(({ shown, applied }) => !shown || !applied);
+  const isShownToday = ({ path, value }: Leaf): boolean =>
+    target !== null &&
+    compareOn(today.stage, withValueAt(target, path, value), live).remaining.some(
+      (each) =>
+        valueAt(target, each.path) !== undefined &&
+        (equal(each.path, path.slice(0, each.path.length)) || equal(each.git, value)),
+    );
+  return {
+    tried: changes.length,
+    hidden: affected.filter(({ shown, change }) => !shown && isShownToday(change)).map(({ change }) => change.path),
+    frozen: affected
+      .filter(({ shown, change }) => shown && fateOf(today, change).applied)
+      .map(({ change }) => change.path),
+  };
+}

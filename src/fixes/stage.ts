@@ -1,0 +1,131 @@
+// One resource, its writers and an Argo CD configuration, ready to be compared and synced in the model.
+import { compare } from '../compare/compare.ts';
+import type { ComparisonConfig } from '../compare/config.ts';
+import { writeAs } from '../compare/server/write.ts';
+import { applyModeOf } from '../compare/strategy.ts';
+import { type SyncResult, sync } from '../compare/sync.ts';
+import type { SyncStatus } from '../evidence/application.ts';
+import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
+import { differencesOf } from '../findings/differences.ts';
+import { dryRunOf } from '../findings/facts.ts';
+import type { Difference, Finding } from '../findings/finding.ts';
+import type { Jq } from '../jq/jq.ts';
+import { dig } from '../object/json.ts';
+import { isWithin } from '../object/path.ts';
+import { type KubeObject, sameResource } from '../object/resource.ts';
+import { type Schema, schemaFor } from '../object/schema.ts';
+import { type Actor, actorsOf } from './reenact.ts';
+
+/** An app's evidence with all its findings. A Diagnosis is one. */
+export interface Situation {
+  readonly evidence: Evidence;
+  readonly findings: readonly Finding[];
+}
+
+export interface Stage {
+  readonly evidence: Evidence;
+  readonly resource: ResourceEvidence;
+  readonly config: ComparisonConfig;
+  readonly schema: Schema | undefined;
+  readonly jq: Jq;
+  readonly actors: readonly Actor[];
+  /** The findings on this resource that are being settled, and those that are not. */
+  readonly settled: readonly Finding[];
+  readonly others: readonly Finding[];
+}
+
+interface StageOptions {
+  readonly config: ComparisonConfig;
+  readonly jq: Jq;
+  readonly settled: readonly Finding[];
+  readonly writerStops?: boolean;
+}
+
+export function stageFor({ evidence, findings }: Situation, resource: ResourceEvidence, options: StageOptions): Stage {
+  const isHere = (finding: Finding): boolean =>
+    finding.resource !== null &&
+    finding.resource.name === resource.ref.name &&
+    sameResource(finding.resource, resource.ref);
+  const settled = options.settled.filter(isHere);
+  const others = findings.filter((finding) => isHere(finding) && !settled.some(({ id }) => id === finding.id));
+  const kind = resource.target ?? resource.live;
+  return {
+    evidence,
+    resource,
+    config: options.config,
+    jq: options.jq,
+    schema: kind ? schemaFor(kind, evidence.cluster?.schemas) : undefined,
+    actors: actorsOf(evidence, resource, options.writerStops ? others : [...settled, ...others]),
+    settled,
+    others,
+  };
+}
+
+export const actIn = (turn: Actor['turn'], { actors }: Stage, object: KubeObject): KubeObject =>
+  actors.reduce((changed, actor) => (actor.turn === turn ? actor.act(changed) : changed), object);
+
+export interface Outcome {
+  readonly status: SyncStatus;
+  /** The differences that no other finding accounts for. */
+  readonly remaining: readonly Difference[];
+  readonly reason?: string;
+}
+
+export function compareOn(stage: Stage, target: KubeObject | null, live: KubeObject | null): Outcome {
+  if (!target || !live) return { status: target === live ? 'Synced' : 'OutOfSync', remaining: [] };
+  const { config, schema, jq, evidence, others } = stage;
+  const recorded = dryRunOf(evidence, target);
+  const dryRun = recorded?.outcome === 'refused' ? recorded : undefined;
+  const result = compare({
+    target,
+    live,
+    config,
+    schema,
+    jq,
+    dryRun,
+    admit: (object) => actIn('admission', stage, object),
+  });
+  if (result.verdict === 'Unknown') return { status: 'Unknown', remaining: [], reason: result.reason };
+  if (result.verdict === 'Synced') return { status: 'Synced', remaining: [] };
+  const differences = differencesOf({ target, live }, result, schema);
+  const explained = others.flatMap((finding) => [
+    ...(finding.path.length > 0 ? [finding] : []),
+    ...finding.consequences,
+  ]);
+  const remaining = differences.filter(({ path }) => !explained.some((each) => isWithin(path, each.path)));
+  return { status: remaining.length > 0 || differences.length === 0 ? 'OutOfSync' : 'Synced', remaining };
+}
+
+/** A dry run is a server-side apply, which refuses some manifests that a client-side sync would get through. */
+const REFUSES_ANY_APPLY = /denied|immutable|forbidden/i;
+
+export function syncOn(stage: Stage, target: KubeObject, live: KubeObject | null): SyncResult {
+  const { config, schema, jq, evidence } = stage;
+  const run = dryRunOf(evidence, target);
+  const mode = applyModeOf(config, target);
+  if (
+    run?.outcome === 'refused' &&
+    mode !== 'replace' &&
+    (mode === 'server-side' || REFUSES_ANY_APPLY.test(run.message))
+  ) {
+    return { outcome: 'failed', reason: run.message, stored: live };
+  }
+  return sync({ target, live, config, schema, jq, admit: (object) => actIn('admission', stage, object) });
+}
+
+/** The object once each controller has had its turn. */
+export function afterControllers({ actors, schema, settled }: Stage, live: KubeObject | null): KubeObject | null {
+  const deletesItself =
+    settled.some(({ cause }) => cause === 'self-deleting') &&
+    dig(live, 'spec', 'ttlSecondsAfterFinished') !== undefined;
+  if (!live || deletesItself) return null;
+  return actors
+    .filter(({ turn }) => turn === 'controller')
+    .reduce((object, { act, finding }) => {
+      const written = act(object);
+      const subresource = finding.cause === 'autoscaler' ? 'scale' : undefined;
+      return written === object
+        ? object
+        : writeAs(object, written, { manager: finding.writer.name ?? 'a controller', schema, subresource });
+    }, live);
+}
