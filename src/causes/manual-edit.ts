@@ -20,7 +20,7 @@ export const manualEdit: Cause = {
         'That is a service account, so a script made the change and may make it again.',
       inquiry.sent === 'no' && 'Git has also changed this field since the last sync.',
     ].filter((note) => typeof note === 'string');
-    return { writer, notes, settledBySync: true, ...describeChange(writer, inquiry, ['set', 'added', 'removed']) };
+    return { writer, notes, settledBySync: true, ...describeChange(writer, inquiry, ['changed', 'added', 'removed']) };
   },
 
   inObject(resource) {

@@ -6,11 +6,14 @@ import { shortRevision, syncedState } from '../findings/sync-history.ts';
 import { brief } from '../findings/values.ts';
 import type { Inquiry } from '../findings/writer.ts';
 import { amended, syncNow } from '../fixes/propose.ts';
+import { foreseenRefusal } from '../fixes/stage.ts';
 import { equal } from '../object/json.ts';
 import { shortPath } from '../object/path.ts';
 import type { Cause } from './cause.ts';
 import { hasVanished, nameObject } from './shared/objects.ts';
 import { isUnapplied } from './shared/pending.ts';
+import { takeBack } from './shared/take-back.ts';
+import { coreOfMessage } from './shared/wording.ts';
 
 const SUMMARY = 'git is ahead; a sync will deploy it';
 
@@ -37,15 +40,17 @@ export const pendingChange: Cause = {
       evidence: { app },
     } = inquiry;
     const isSure = sent === 'no' || !everApplied || (dryRun === 'keeps-git' && inquiry.hasManagedFields);
+    const refusal = foreseenRefusal(inquiry.evidence, inquiry.resource.target);
     const mayBeGenerated = isMasked(git) && app.application.status?.sourceType === 'Helm';
     return {
       writer: nobody(isSure ? 'likely' : 'possible'),
-      summary: isSure ? SUMMARY : 'git is probably ahead',
+      summary: refusal ? 'git is ahead, and a sync would be refused' : isSure ? SUMMARY : 'git is probably ahead',
       headline: isSure
         ? `${headlineOf(inquiry)}, and no sync has applied that yet.`
         : `Git and live differ in ${shortPath(inquiry.path)}, probably because git has changed since the last sync.`,
-      settledBySync: true,
+      settledBySync: !refusal,
       notes: [
+        ...(refusal ? [`A dry run of this manifest is refused: ${coreOfMessage(refusal)}.`] : []),
         ...(isSure
           ? []
           : [
@@ -92,6 +97,7 @@ export const pendingChange: Cause = {
   },
 
   propose(subject) {
+    if (!subject.findings[0].settledBySync) return takeBack(subject);
     const { application } = subject.evidence.app;
     const reason = automationOf(application)
       ? 'Nothing is wrong. Automated sync will do it, unless a sync window holds it back.'

@@ -6,7 +6,7 @@ import { removeFromGit } from '../fixes/propose.ts';
 import { ignoreAggregatedRoles, serverSideDiff } from '../fixes/settings.ts';
 import { fieldsOf } from '../fixes/subject.ts';
 import { isEmptyValue, type Json } from '../object/json.ts';
-import { shortPath } from '../object/path.ts';
+import { shortPath, tinyPath } from '../object/path.ts';
 import type { Cause } from './cause.ts';
 import { inRow } from './shared/wording.ts';
 
@@ -30,7 +30,7 @@ export const placeholder: Cause = {
     const act = `${asSubject(writer)} fills in ${shortPath(path)}`;
     return {
       writer,
-      summary: inRow(act),
+      summary: inRow(`${asSubject(writer)} fills in ${tinyPath(path)}`),
       headline: `${act}, where git holds only the placeholder ${brief(git)}.`,
       clues: [clue(true, "Git's value is a placeholder", `${brief(git)} is empty or a dummy`)],
     };

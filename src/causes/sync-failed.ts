@@ -1,18 +1,17 @@
 import type { Evidence } from '../evidence/evidence.ts';
-import { holdsMask } from '../evidence/mask.ts';
 import { clue, nobody, writer } from '../findings/attribution.ts';
 import type { Recognition } from '../findings/build.ts';
 import { argocdApp, syncResource } from '../findings/commands.ts';
 import type { Writer } from '../findings/finding.ts';
 import { applyFailure, presentFailure } from '../findings/sync-history.ts';
-import { editsToMatchLive } from '../fixes/edits.ts';
 import type { Proposal } from '../fixes/fix.ts';
-import { REVERT, syncNow } from '../fixes/propose.ts';
-import { fieldsOf, nameFields, type Subject } from '../fixes/subject.ts';
+import { syncNow } from '../fixes/propose.ts';
+import type { Subject } from '../fixes/subject.ts';
 import type { ResourceRef } from '../object/resource.ts';
 import type { Cause } from './cause.ts';
 import { nameObject } from './shared/objects.ts';
 import { isUnapplied } from './shared/pending.ts';
+import { takeBack } from './shared/take-back.ts';
 import { coreOfMessage } from './shared/wording.ts';
 
 const IMMUTABLE = /immutable|updates to .* are forbidden|may not change|cannot change/i;
@@ -43,33 +42,6 @@ function refused({ app: { application } }: Evidence, ref: ResourceRef): Recognit
     clues: [clue(false, 'The last sync applied it', coreOfMessage(message))],
     command: argocdApp('get', application, '--show-operation'),
   };
-}
-
-function takeBack(subject: Subject): Proposal[] {
-  const [finding] = subject.findings;
-  const [first, ...rest] = finding.consequences.map((difference) => ({ ...finding, ...difference }));
-  const fields = first ? fieldsOf({ ...subject, findings: [first, ...rest] }) : [];
-  if (fields.length === 0 || fields.some(({ live }) => holdsMask(live))) {
-    return [
-      {
-        kind: 'git',
-        title: 'Change git so that the cluster takes it',
-        reason: 'The message says what was refused.',
-        needsDecision: true,
-      },
-    ];
-  }
-  return [
-    {
-      kind: 'git',
-      title: `Take back the change to ${nameFields(fields)} in git`,
-      reason:
-        'The cluster refuses the new value and still runs the old one. Any other value that it accepts does as well.',
-      edits: editsToMatchLive(fields),
-      needsDecision: true,
-      undo: REVERT,
-    },
-  ];
 }
 
 function wayRound({ evidence, resource, findings: [{ writer: who, headline }] }: Subject): Proposal[] {

@@ -1,4 +1,4 @@
-import { syncStatusOf } from '../evidence/application.ts';
+import { qualifiedName, syncStatusOf } from '../evidence/application.ts';
 import { clue, nobody } from '../findings/attribution.ts';
 import { argocdApp, controllerLog } from '../findings/commands.ts';
 import type { Inquiry } from '../findings/writer.ts';
@@ -7,6 +7,7 @@ import { ignoreFields } from '../fixes/ignore.ts';
 import { amended, declareLive, syncNow } from '../fixes/propose.ts';
 import type { Subject } from '../fixes/subject.ts';
 import { shortPath } from '../object/path.ts';
+import { shellCommand } from '../text/escape.ts';
 import type { Cause } from './cause.ts';
 import { nameObject } from './shared/objects.ts';
 
@@ -34,6 +35,18 @@ const lookAgain = ({ evidence }: Subject): Proposal => ({
       command: argocdApp('get', evidence.app.application, '--hard-refresh'),
     },
     { text: 'Read the log.', command: controllerLog(evidence) },
+  ],
+});
+
+const catchInTheAct = ({ evidence }: Subject): Proposal => ({
+  kind: 'action',
+  title: 'Catch the writer in the act',
+  reason: 'A watch sees the object before self-heal reverts it, with the name of its writer.',
+  steps: [
+    {
+      text: 'Watch until it happens again.',
+      command: shellCommand('whydrift', 'diagnose', qualifiedName(evidence.app.application), '--watch'),
+    },
   ],
 });
 
@@ -83,7 +96,10 @@ export const unknown: Cause = {
 
   propose(subject) {
     const [{ path, settledBySync }] = subject.findings;
-    if (path.length === 0 && !settledBySync) return [lookAgain(subject)];
+    if (path.length === 0 && !settledBySync)
+      return [
+        syncStatusOf(subject.evidence.app.application) === 'Synced' ? catchInTheAct(subject) : lookAgain(subject),
+      ];
     return [
       ...syncNow(
         subject,

@@ -42,7 +42,8 @@ export function brief(value: Json | undefined): string {
 
 /** How a writer turned one string into another, as far as one example shows: it swapped the start or added an end. */
 export function rewriteLike(from: Json | undefined, to: Json | undefined): ((value: string) => string) | undefined {
-  if (typeof from !== 'string' || typeof to !== 'string' || from === '' || isMasked(to)) return undefined;
+  if (typeof from !== 'string' || typeof to !== 'string' || from === '' || from === to || isMasked(to))
+    return undefined;
   if (to.startsWith(from)) {
     const ending = to.slice(from.length);
     return (value) => (value.endsWith(ending) ? value : value + ending);

@@ -39,10 +39,10 @@ const notChecked = (why: string): Check => ({
 
 function whyUncheckable(
   findings: readonly Finding[],
-  { edits, change, sync, stopsWriter, clearsLastApplied }: Proposal,
+  { kind, edits, change, sync, stopsWriter, clearsLastApplied }: Proposal,
 ): string | undefined {
   if (!edits?.length && !change && !sync && !stopsWriter && !clearsLastApplied)
-    return 'the exact change is yours to make';
+    return kind === 'git' ? 'the exact change is yours to make' : 'it lies outside the model of Argo CD';
   if (findings.some(({ resource }) => resource === null) && !change) return 'it lies outside the model of Argo CD';
   if (findings.some(({ cause, settledBySync }) => cause === 'unknown' && !settledBySync))
     return 'the writer is not known, so its next move is not either';

@@ -1,6 +1,6 @@
 // One resource, its writers and an Argo CD configuration, ready to be compared and synced in the model.
 import { compare } from '../compare/compare.ts';
-import type { ComparisonConfig } from '../compare/config.ts';
+import { type ComparisonConfig, configOf } from '../compare/config.ts';
 import { writeAs } from '../compare/server/write.ts';
 import { applyModeOf } from '../compare/strategy.ts';
 import { type SyncResult, sync } from '../compare/sync.ts';
@@ -99,17 +99,22 @@ export function compareOn(stage: Stage, target: KubeObject | null, live: KubeObj
 /** A dry run is a server-side apply, which refuses some manifests that a client-side sync would get through. */
 const REFUSES_ANY_APPLY = /denied|immutable|forbidden/i;
 
-export function syncOn(stage: Stage, target: KubeObject, live: KubeObject | null): SyncResult {
-  const { config, schema, jq, evidence } = stage;
+/** Why the cluster would refuse a sync of this manifest, where a dry run has shown that. */
+export function foreseenRefusal(
+  evidence: Evidence,
+  target: KubeObject,
+  config = configOf(evidence),
+): string | undefined {
   const run = dryRunOf(evidence, target);
   const mode = applyModeOf(config, target);
-  if (
-    run?.outcome === 'refused' &&
-    mode !== 'replace' &&
-    (mode === 'server-side' || REFUSES_ANY_APPLY.test(run.message))
-  ) {
-    return { outcome: 'failed', reason: run.message, stored: live };
-  }
+  if (run?.outcome !== 'refused' || mode === 'replace') return undefined;
+  return mode === 'server-side' || REFUSES_ANY_APPLY.test(run.message) ? run.message : undefined;
+}
+
+export function syncOn(stage: Stage, target: KubeObject, live: KubeObject | null): SyncResult {
+  const { config, schema, jq, evidence } = stage;
+  const refusal = foreseenRefusal(evidence, target, config);
+  if (refusal !== undefined) return { outcome: 'failed', reason: refusal, stored: live };
   return sync({ target, live, config, schema, jq, admit: (object) => actIn('admission', stage, object) });
 }
 

@@ -2,7 +2,7 @@ import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
 import { type FieldFacts, factsAbout, isPaired } from '../findings/facts.ts';
 import type { Finding } from '../findings/finding.ts';
 import type { Jq } from '../jq/jq.ts';
-import { shortPath } from '../object/path.ts';
+import { shortPath, tinyPath } from '../object/path.ts';
 import { count, series } from '../text/words.ts';
 
 /** Findings that one fix settles together: they share a resource, a cause and a writer. */
@@ -20,5 +20,8 @@ export const fieldsOf = ({ evidence, resource, findings }: Subject): FieldFacts[
     : [];
 
 /** "spec.replicas", "requests.cpu and requests.memory", "6 fields". */
-export const nameFields = (fields: readonly Pick<Finding, 'path'>[]): string =>
-  fields.length > 2 ? count(fields.length, 'field') : series(fields.map(({ path }) => shortPath(path)));
+export function nameFields(fields: readonly Pick<Finding, 'path'>[]): string {
+  const names = new Set(fields.map(({ path }) => tinyPath(path)));
+  if (fields.length > 2) return count(fields.length, 'field');
+  return series(names.size === fields.length ? [...names] : fields.map(({ path }) => shortPath(path)));
+}

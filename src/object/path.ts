@@ -107,3 +107,10 @@ export function shortPath(path: FieldPath): string {
   const lastItem = path.findLastIndex(isItemStep);
   return describePath(path.slice(lastItem > 0 ? lastItem - 1 : -2));
 }
+
+/** The least that still names the field, for a list row: `image`, `requests.cpu`, `env[name=MODE].value`. */
+export function tinyPath(path: FieldPath): string {
+  const [parent, last] = path.slice(-2);
+  if (typeof last !== 'string' || last === 'value') return shortPath(path);
+  return isItemStep(parent) || parent === 'annotations' || parent === 'labels' ? last : describePath(path.slice(-2));
+}

@@ -1,7 +1,7 @@
 import { subject } from '../../findings/attribution.ts';
 import type { Difference, Writer } from '../../findings/finding.ts';
 import { brief } from '../../findings/values.ts';
-import { isItemStep, shortPath } from '../../object/path.ts';
+import { isItemStep, shortPath, tinyPath } from '../../object/path.ts';
 
 interface Wording {
   readonly summary: string;
@@ -20,8 +20,9 @@ export function describeChange(
 ): Wording {
   const field = shortPath(path);
   const verb = live === undefined ? removes : git === undefined ? adds : sets;
-  const act = `${typeof who === 'string' ? who : subject(who)} ${verb} ${field}`;
-  const summary = inRow(act);
+  const does = `${typeof who === 'string' ? who : subject(who)} ${verb}`;
+  const act = `${does} ${field}`;
+  const summary = inRow(`${does} ${tinyPath(path)}`);
   if (live === undefined) return { summary, headline: `${act}, which git declares.` };
   if (git === undefined)
     return {

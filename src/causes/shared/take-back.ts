@@ -1,0 +1,36 @@
+import { holdsMask } from '../../evidence/mask.ts';
+import { editsToMatchLive } from '../../fixes/edits.ts';
+import type { Proposal } from '../../fixes/fix.ts';
+import { REVERT } from '../../fixes/propose.ts';
+import { fieldsOf, nameFields, type Subject } from '../../fixes/subject.ts';
+
+/** For a change that the cluster refuses. */
+export function takeBack(subject: Subject): Proposal[] {
+  const [finding] = subject.findings;
+  const [first, ...rest] =
+    finding.path.length > 0
+      ? subject.findings
+      : finding.consequences.map((difference) => ({ ...finding, ...difference }));
+  const fields = first ? fieldsOf({ ...subject, findings: [first, ...rest] }) : [];
+  if (fields.length === 0 || fields.some(({ live }) => holdsMask(live))) {
+    return [
+      {
+        kind: 'git',
+        title: 'Change git so that the cluster takes it',
+        reason: 'The message says what was refused.',
+        needsDecision: true,
+      },
+    ];
+  }
+  return [
+    {
+      kind: 'git',
+      title: `Take back the change to ${nameFields(fields)} in git`,
+      reason:
+        'The cluster refuses the new value and still runs the old one. Any other value that it accepts does as well.',
+      edits: editsToMatchLive(fields),
+      needsDecision: true,
+      undo: REVERT,
+    },
+  ];
+}
