@@ -22,9 +22,27 @@ function refuseRivals({ demo, snapshot, live, desired, webhooks, core, portForwa
   if (given.length > 1) throw new UserError(`${series(given)} each name a source of evidence.`, 'Keep one of them.');
 }
 
-export async function openSource(options: SourceOptions, _surroundings: Partial<Surroundings> = {}): Promise<Source> {
+export const surroundingsOf = (given: Partial<Surroundings> = {}): Surroundings => ({
+  env: given.env ?? process.env,
+  log: given.log ?? ((line) => process.stderr.write(`${line}\n`)),
+});
+
+/** Undefined where the evidence is to come from a server. */
+export async function openRecording(options: SourceOptions): Promise<Source | undefined> {
   refuseRivals(options);
   if (options.demo) return (await import('./demo/demo.ts')).demoSource();
   if (options.snapshot !== undefined) return snapshotSource(options.snapshot);
-  throw new UserError('Pass --demo or --snapshot.');
+  return undefined;
+}
+
+async function openServer(options: SourceOptions, surroundings: Surroundings): Promise<Source> {
+  const [{ connect }, { serverSource }] = await Promise.all([
+    import('./server/connection.ts'),
+    import('./server/source.ts'),
+  ]);
+  return serverSource(await connect(options, surroundings));
+}
+
+export async function openSource(options: SourceOptions, surroundings?: Partial<Surroundings>): Promise<Source> {
+  return (await openRecording(options)) ?? openServer(options, surroundingsOf(surroundings));
 }

@@ -40,7 +40,7 @@ export interface SourceOptions extends ArgoOptions, AppFilter {
   readonly jqEngine?: 'embedded' | 'system';
   readonly verbose?: boolean;
   /** A command's own flag. Core mode renders it where it cannot read Argo CD's comparison. */
-  readonly repo?: string;
+  readonly repo?: readonly string[];
 }
 
 /** What a source needs from the process. The UI passes its own `log`, since it owns the terminal. */

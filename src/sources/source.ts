@@ -73,7 +73,7 @@ export interface Source {
   refresh?(application: Application, options?: { hard?: boolean; signal?: AbortSignal }): Promise<Application>;
   /** Forgets what was read from clusters, without asking anything of Argo CD. */
   forget?(): void;
-  /** What Argo CD renders at another revision, hooks included. */
+  /** What Argo CD renders at another revision, hooks included. Pass the evidence's own app, so that masks match. */
   manifestsAt?(application: Application, revision: string, signal?: AbortSignal): Promise<readonly KubeObject[]>;
   /** Contacts no cluster. */
   kubeContexts?(application: Application): Promise<readonly KubeContext[]>;

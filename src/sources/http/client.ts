@@ -82,7 +82,9 @@ function waitBeforeRetry(error: unknown, attempt: number): number | undefined {
 export function createHttpClient({ peer, url: base, tls, proxy, timeoutMs, advice, trace }: Endpoint): HttpClient {
   const home = new URL(base);
   const routes: { plain?: Promise<Route>; withSystem?: Promise<Route> } = {};
+  let isClosed = false;
   const route = (): Promise<Route> => {
+    if (isClosed) throw new UserError(`${peer} is no longer connected.`);
     routes.plain ??= routeTo(home, tls, proxy, false);
     return routes.withSystem ?? routes.plain;
   };
@@ -175,6 +177,7 @@ export function createHttpClient({ peer, url: base, tls, proxy, timeoutMs, advic
       })();
     },
     close() {
+      isClosed = true;
       for (const each of Object.values(routes))
         each.then(
           ({ agent }) => agent.destroy(),

@@ -1,0 +1,114 @@
+// Argo CD through its REST API.
+import { type Application, sourcesOf } from '../../evidence/application.ts';
+import { dig, type Json, listAt, textAt } from '../../object/json.ts';
+import { tryParseJson } from '../../object/json-text.ts';
+import { isKubeObject } from '../../object/resource.ts';
+import { UserError } from '../../text/errors.ts';
+import type { Request } from '../http/client.ts';
+import { hasStatus } from '../http/errors.ts';
+import { applicationFrom } from '../server/applications.ts';
+import type { AppName, Backend } from '../server/backend.ts';
+import { attempt } from '../server/gaps.ts';
+import type { AppFilter } from '../source.ts';
+import { resourcesFrom } from './resources.ts';
+import type { ArgoSession } from './session.ts';
+import { settingsFromApi } from './settings.ts';
+import { changesIn, QUIET_MS } from './stream.ts';
+
+/** Argo CD answers a refresh only once it has fetched and rendered the repository again. */
+const RENDER_TIMEOUT_MS = 120_000;
+
+const filterQuery = ({ project, selector, appNamespace }: AppFilter): Request['query'] => ({
+  projects: project,
+  selector,
+  appNamespace,
+});
+
+/** An app with several sources takes a revision for each, by position. Those from git are given this one. */
+function revisionQuery({ spec }: Application, revision: string | undefined): Request['query'] {
+  if (revision === undefined || !spec.sources?.length) return { revision };
+  const positions = sourcesOf(spec).flatMap((source, index) => (source.chart ? [] : String(index + 1)));
+  return { sourcePositions: positions, revisions: positions.map(() => revision) };
+}
+
+export function restBackend(session: ArgoSession, server: string): Backend {
+  const read = async (path: string, request?: Omit<Request, 'path'>): Promise<Json> =>
+    (await session.json({ ...request, path })).body;
+  const about = ({ name, namespace }: AppName, route: string, { query, ...rest }: Omit<Request, 'path'>): Request => ({
+    ...rest,
+    path: `/api/v1/applications/${encodeURIComponent(name)}${route}`,
+    query: { appNamespace: namespace, ...query },
+  });
+  const readAbout = async (...asked: Parameters<typeof about>): Promise<Json> =>
+    (await session.json(about(...asked))).body;
+
+  return {
+    origin: { kind: 'argocd', name: server },
+    async list(filter, signal) {
+      const notArgo = new UserError(
+        `${server} does not answer as Argo CD does.`,
+        'Check the address. If Argo CD is under a path, pass --grpc-web-root-path.',
+      );
+      const body = await read('/api/v1/applications', { query: filterQuery(filter), signal }).catch((error) =>
+        Promise.reject(hasStatus(error, 404) ? notArgo : error),
+      );
+      if (dig(body, 'items') === undefined && dig(body, 'metadata') === undefined) throw notArgo;
+      return { items: listAt(body, 'items'), resourceVersion: textAt(body, 'metadata', 'resourceVersion') };
+    },
+    get: (name, signal) => readAbout(name, '', { signal }),
+    async changes(filter, resourceVersion, signal) {
+      const query = { ...filterQuery(filter), resourceVersion };
+      const request = { path: '/api/v1/stream/applications', query, headers: { accept: 'text/event-stream' }, signal };
+      // Even the headers come only with the first event or keep-alive.
+      return changesIn(await session.lines({ ...request, timeoutMs: QUIET_MS }, QUIET_MS));
+    },
+    async installation() {
+      const [settings, version] = await Promise.all([read('/api/v1/settings'), read('/api/version').catch(() => null)]);
+      return { ...settingsFromApi(settings, textAt(version, 'Version')), gaps: [] };
+    },
+    async compare({ metadata }, signal) {
+      const [{ body, at }, managed] = await Promise.all([
+        session.json(about(metadata, '', { signal })),
+        attempt({ topic: 'comparison', doing: "read Argo CD's comparison", signal }, () =>
+          readAbout(metadata, '/managed-resources', { signal }),
+        ),
+      ]);
+      const application = applicationFrom(body);
+      return {
+        application,
+        observedAt: at,
+        resources: resourcesFrom(application, listAt(managed.value, 'items')),
+        gaps: managed.gaps,
+      };
+    },
+    events: async ({ metadata }, signal) => listAt(await readAbout(metadata, '/events', { signal }), 'items'),
+    project: (name) => read(`/api/v1/projects/${encodeURIComponent(name)}`),
+    applicationSet: ({ name, namespace }) =>
+      read(`/api/v1/applicationsets/${encodeURIComponent(name)}`, { query: { appsetNamespace: namespace } }),
+    async manifests(application, revision, signal) {
+      const timeoutMs = revision === undefined ? undefined : RENDER_TIMEOUT_MS;
+      const body = await readAbout(application.metadata, '/manifests', {
+        query: revisionQuery(application, revision),
+        signal,
+        timeoutMs,
+      });
+      return listAt(body, 'manifests')
+        .map((text) => tryParseJson(textAt(text)))
+        .filter(isKubeObject);
+    },
+    async orphans({ metadata }, signal) {
+      return listAt(await readAbout(metadata, '/resource-tree', { signal }), 'orphanedNodes').map((node) => {
+        const text = (key: string): string => textAt(node, key) ?? '';
+        return { group: text('group'), kind: text('kind'), namespace: text('namespace'), name: text('name') };
+      });
+    },
+    async clusters() {
+      const items = listAt(await read('/api/v1/clusters'), 'items');
+      return new Map(items.map((each) => [textAt(each, 'name') ?? '', textAt(each, 'server') ?? '']));
+    },
+    refresh: ({ metadata }, hard, signal) =>
+      readAbout(metadata, '', { query: { refresh: hard ? 'hard' : 'normal' }, signal, timeoutMs: RENDER_TIMEOUT_MS }),
+    user: async () => textAt(await read('/api/v1/session/userinfo'), 'username'),
+    close: session.close,
+  };
+}

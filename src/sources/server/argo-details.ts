@@ -1,0 +1,76 @@
+// What Argo CD can tell about an app beyond its comparison.
+import type { AppEvent, AppEvidence, Evidence } from '../../evidence/evidence.ts';
+import { dig, type Json, textAt } from '../../object/json.ts';
+import { annotationOptions, type KubeObject } from '../../object/resource.ts';
+import { BRIEFLY_MS, type Cache } from '../cache.ts';
+import type { Depth } from '../source.ts';
+import type { Backend } from './backend.ts';
+import { attempt, gapsIn } from './gaps.ts';
+import { argoObject, ownersOf } from './owners.ts';
+
+export type ArgoDetails = Pick<AppEvidence, 'events' | 'hooks' | 'project' | 'owners' | 'orphans' | 'gaps'>;
+
+function isHook(manifest: KubeObject): boolean {
+  const phases = annotationOptions(manifest, 'argocd.argoproj.io/hook');
+  if (phases.length > 0) return phases.some((phase) => phase !== 'Skip');
+  return annotationOptions(manifest, 'helm.sh/hook').some((phase) => phase !== 'crd-install');
+}
+
+/** Times are to the second, and an event's name ends in a finer one that orders those within it. */
+function eventsFrom(items: readonly Json[]): AppEvent[] {
+  const timeOf = (item: Json): string =>
+    textAt(item, 'lastTimestamp') ?? textAt(item, 'eventTime') ?? textAt(item, 'metadata', 'creationTimestamp') ?? '';
+  const rank = (item: Json): string => `${timeOf(item)} ${textAt(item, 'metadata', 'name')}`;
+  return items
+    .toSorted((a, b) => (rank(a) < rank(b) ? -1 : 1))
+    .map((item) => ({
+      at: timeOf(item),
+      reason: textAt(item, 'reason') ?? '',
+      message: textAt(item, 'message') ?? '',
+    }));
+}
+
+export async function readArgoDetails(
+  { backend, cache }: { readonly backend: Backend; readonly cache: Cache },
+  { argocd, app }: Evidence,
+  wanted: { readonly depth: Depth; readonly events: boolean; readonly signal?: AbortSignal },
+): Promise<ArgoDetails> {
+  const { application } = app;
+  const { signal } = wanted;
+  const { manifests, orphans } = backend;
+  const name = application.spec.project || 'default';
+  const readingProject = attempt(
+    { topic: 'projects', doing: `read the project ${name}`, permission: 'get on projects in Argo CD' },
+    () => cache.get(`project ${name}`, async () => argoObject('AppProject', await backend.project(name)), BRIEFLY_MS),
+  );
+  const readOrphans = async (read: NonNullable<typeof orphans>) => {
+    // The tree is large, and lists orphans only where the project asks for them.
+    const { value: project } = await readingProject;
+    return project && !dig(project, 'spec', 'orphanedResources') ? [] : read(application, signal);
+  };
+  const [project, owners, events, hooks, tree] = await Promise.all([
+    readingProject,
+    ownersOf(backend, cache, argocd, application),
+    wanted.events
+      ? attempt({ topic: 'events', doing: "read the app's events", permission: 'list on events', signal }, async () =>
+          eventsFrom(await backend.events(application, signal)),
+        )
+      : undefined,
+    manifests && !app.hooks
+      ? attempt({ topic: 'manifests', doing: "read the app's hooks", signal }, async () =>
+          (await manifests(application, undefined, signal)).filter(isHook),
+        )
+      : undefined,
+    orphans && wanted.depth === 'audit'
+      ? attempt({ topic: 'tree', doing: "read the app's resource tree", signal }, () => readOrphans(orphans))
+      : undefined,
+  ]);
+  return {
+    project: project.value,
+    owners: owners.value,
+    events: events?.value,
+    hooks: app.hooks ?? hooks?.value,
+    orphans: tree?.value,
+    gaps: gapsIn(project, owners, events, hooks, tree),
+  };
+}

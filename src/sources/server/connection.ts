@@ -1,0 +1,85 @@
+// Connects to the Argo CD that the flags, the environment and the config files lead to.
+import { describeError, UserError } from '../../text/errors.ts';
+import { FORWARDED, type Login, readLogin } from '../argocd/login.ts';
+import { restBackend } from '../argocd/rest.ts';
+import { openSession } from '../argocd/session.ts';
+import { type Cache, createCache } from '../cache.ts';
+import { type Clusters, openClusters } from '../kubernetes/clusters.ts';
+import type { SourceOptions, Surroundings } from '../options.ts';
+import type { Backend } from './backend.ts';
+
+export interface Connection {
+  readonly backend: Backend;
+  readonly clusters: Clusters;
+  /** Of what was read from Argo CD. */
+  readonly cache: Cache;
+  readonly options: SourceOptions;
+  readonly log: Surroundings['log'];
+}
+
+const ARGO_TIMEOUT_SECONDS = 20;
+const CLUSTER_TIMEOUT_SECONDS = 10;
+
+async function withArgoOpts(flags: SourceOptions, { ARGOCD_OPTS }: NodeJS.ProcessEnv): Promise<SourceOptions> {
+  if (!ARGOCD_OPTS) return flags;
+  const { parseArgoOpts } = await import('../argocd/opts.ts');
+  const { core, portForward, ...always } = parseArgoOpts(ARGOCD_OPTS);
+  const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
+  // A flag that says where Argo CD is outranks a way of reaching it that only the environment gives.
+  return { ...always, ...(!flags.server && !flags.core && !flags.portForward && { core, portForward }), ...given };
+}
+
+async function coreBackend(_clusters: Clusters, _options: SourceOptions): Promise<Backend> {
+  throw new UserError('CORE');
+}
+
+async function coreWithoutLogin(clusters: Clusters, options: SourceOptions): Promise<Backend> {
+  const next = 'Run "argocd login", or set ARGOCD_SERVER and ARGOCD_AUTH_TOKEN. To look around first, try --demo.';
+  if (clusters.contexts().length === 0) throw new UserError('There is no Argo CD login and no kubeconfig.', next);
+  return coreBackend(clusters, options).catch((error) => {
+    throw error instanceof UserError
+      ? new UserError(`There is no Argo CD login. ${describeError(error)}`, next)
+      : error;
+  });
+}
+
+export async function connect(flags: SourceOptions, { env, log }: Surroundings): Promise<Connection> {
+  const options = await withArgoOpts(flags, env);
+  const { kubeconfig, kubeContext, requestTimeout } = options;
+  const trace = options.verbose ? log : undefined;
+  const clusters = openClusters({
+    kubeconfig,
+    kubeContext,
+    env,
+    trace,
+    timeoutMs: (requestTimeout ?? CLUSTER_TIMEOUT_SECONDS) * 1000,
+  });
+  const rest = (login: Login, address: string, name = address): Backend =>
+    restBackend(
+      openSession(login, {
+        flags: options,
+        env,
+        address,
+        trace,
+        timeoutMs: (requestTimeout ?? ARGO_TIMEOUT_SECONDS) * 1000,
+      }),
+      name,
+    );
+
+  async function backendFor(login: Login): Promise<Backend> {
+    if (login.core) return coreBackend(clusters, options);
+    if (!login.server) return coreWithoutLogin(clusters, options);
+    if (login.server !== FORWARDED) return rest(login, login.server);
+    throw new UserError('FORWARD');
+  }
+
+  // A mistake in a flag is an error. A kubeconfig that merely does not help is a gap.
+  if (flags.kubeContext) clusters.open(kubeContext);
+  else if (kubeconfig) clusters.contexts();
+  try {
+    return { backend: await backendFor(readLogin(options, env)), clusters, cache: createCache(), options, log };
+  } catch (error) {
+    clusters.close();
+    throw error;
+  }
+}

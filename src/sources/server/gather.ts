@@ -1,0 +1,80 @@
+// Gathers one app's evidence, cheapest first: Argo CD's comparison, then its details and the cluster side by side.
+import { type Application, qualifiedName, syncStatusOf } from '../../evidence/application.ts';
+import type { AppEvidence, ArgoEvidence, Evidence, Gap } from '../../evidence/evidence.ts';
+import { createRedactor, keepRedactor } from '../../evidence/redact.ts';
+import { hasFailed } from '../../oncall/activity.ts';
+import { mayBeFlapping } from '../../oncall/state.ts';
+import { UserError } from '../../text/errors.ts';
+import { BRIEFLY_MS } from '../cache.ts';
+import { hasStatus } from '../http/errors.ts';
+import type { GatherOptions } from '../source.ts';
+import { readArgoDetails } from './argo-details.ts';
+import type { Connection } from './connection.ts';
+import { differs, readFromCluster } from './from-cluster.ts';
+import { attempt } from './gaps.ts';
+
+const CLUSTER_PENDING: Gap = { topic: 'cluster', message: 'The cluster has not answered yet.' };
+
+const isTroubled = ({ application, resources }: AppEvidence): boolean =>
+  syncStatusOf(application) !== 'Synced' ||
+  mayBeFlapping(application) ||
+  hasFailed(application.status?.operationState) ||
+  Boolean(application.status?.conditions?.length) ||
+  resources.some(differs);
+
+export async function readInstallation({ backend, cache }: Connection): Promise<ArgoEvidence> {
+  const { value, gaps } = await attempt({ topic: 'settings', doing: "read Argo CD's settings" }, () =>
+    cache.get('installation', () => backend.installation(), BRIEFLY_MS),
+  );
+  return value ?? { gaps };
+}
+
+/** Argo CD answers 403 for an app that does not exist, so as not to tell which do. */
+export const goneOr = (application: Application, error: unknown): unknown =>
+  hasStatus(error, 403, 404)
+    ? new UserError(`The app ${qualifiedName(application)} was deleted, or you may no longer read it.`)
+    : error;
+
+const withParts = (app: AppEvidence, parts: Partial<AppEvidence>): AppEvidence => ({
+  ...app,
+  ...parts,
+  gaps: [...app.gaps, ...(parts.gaps ?? [])],
+});
+
+export async function gather(
+  connection: Connection,
+  listed: Application,
+  options: GatherOptions = {},
+): Promise<Evidence> {
+  const { depth = 'diagnose', onProgress, signal } = options;
+  onProgress?.({ step: "Reading Argo CD's comparison" });
+  const [argocd, comparison] = await Promise.all([
+    readInstallation(connection),
+    connection.backend.compare(listed, signal).catch((error) => Promise.reject(goneOr(listed, error))),
+  ]);
+  const redactor = createRedactor();
+  const app: AppEvidence = redactor.redact({
+    ...comparison,
+    observedAt: comparison.observedAt ?? new Date().toISOString(),
+  });
+  keepRedactor(app.application, redactor);
+  const troubled = isTroubled(app);
+  if (depth === 'diagnose' && !troubled) return { argocd, app };
+
+  const report = (known: AppEvidence): AppEvidence => {
+    onProgress?.({
+      step: 'Reading the cluster',
+      evidence: { argocd, app: withParts(known, { gaps: [CLUSTER_PENDING] }) },
+    });
+    return known;
+  };
+  report(app);
+  const [detailed, { neighbours, ...shared }] = await Promise.all([
+    readArgoDetails(connection, { argocd, app }, { depth, events: troubled, signal }).then((details) =>
+      report(withParts(app, redactor.redact(details))),
+    ),
+    readFromCluster(connection, { argocd, app }, depth),
+  ]);
+  signal?.throwIfAborted();
+  return { ...shared, app: withParts(detailed, redactor.redact(neighbours)) };
+}

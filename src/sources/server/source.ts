@@ -1,0 +1,124 @@
+// A running Argo CD, and the clusters that its apps deploy to, as a source.
+import pLimit from 'p-limit';
+import { type Application, appKey } from '../../evidence/application.ts';
+import type { DryRun, Gap } from '../../evidence/evidence.ts';
+import { createRedactor, redactorOf } from '../../evidence/redact.ts';
+import { UserError } from '../../text/errors.ts';
+import { hasStatus } from '../http/errors.ts';
+import { dryRun } from '../kubernetes/dry-run.ts';
+import { withResults } from '../recorded.ts';
+import { appMatcher, findApp, sortedByName } from '../select.ts';
+import type { AppFilter, Source } from '../source.ts';
+import { isApplication, listed } from './applications.ts';
+import type { Connection } from './connection.ts';
+import { contextFor } from './from-cluster.ts';
+import { gather, goneOr } from './gather.ts';
+import { type Listing, watchApps } from './watch.ts';
+
+const DRY_RUNS_AT_ONCE = 16;
+
+const filterKey = ({ project, selector, cluster, namespace, appNamespace }: AppFilter): string =>
+  JSON.stringify([project, selector, cluster, namespace, appNamespace]);
+
+export function serverSource(connection: Connection): Source {
+  const { backend, clusters, cache, options } = connection;
+  const { manifests, refresh } = backend;
+  const listings = new Map<string, Listing>();
+  const inTurn = pLimit(DRY_RUNS_AT_ONCE);
+
+  async function list(
+    filter: AppFilter,
+    signal?: AbortSignal,
+  ): Promise<{ applications: Application[]; listing: Listing }> {
+    const matches = appMatcher(filter);
+    const { items, resourceVersion } = await backend.list(filter, signal);
+    const applications = sortedByName(items.filter(isApplication).map(listed).filter(matches));
+    const versions = new Map(applications.map((app) => [appKey(app), app.metadata.resourceVersion]));
+    return { applications, listing: { resourceVersion, versions } };
+  }
+
+  function forget(): void {
+    cache.clear();
+    clusters.forget();
+  }
+
+  return {
+    origin: backend.origin,
+    async listApps(filter = {}, signal) {
+      const { applications, listing } = await list(filter, signal);
+      listings.set(filterKey(filter), listing);
+      return applications;
+    },
+    async getApp(qualified, signal) {
+      const [, namespace, name] = /^(?:([\w.-]+)\/)?(\w[\w.-]*)$/.exec(qualified) ?? [];
+      const isUnknown = (error: unknown): boolean =>
+        hasStatus(error, 400, 403, 404) || (hasStatus(error, 500) && /not permitted/.test(error.reason));
+      const found =
+        name &&
+        (await backend
+          .get({ name, namespace }, signal)
+          .catch((error) => (isUnknown(error) ? null : Promise.reject(error))));
+      if (found) return listed(found);
+      const { applications } = await cache.get('every app', () => list({}), 0);
+      return findApp(applications, qualified, `that you may read in ${backend.origin.name}`);
+    },
+    gather: (application, gathering) => gather(connection, application, gathering),
+    async run(evidence, experiments, signal) {
+      const gaps: Gap[] = [];
+      const { app, ...shared } = await withResults(evidence, experiments, async ({ manifest }): Promise<DryRun> => {
+        const notRun = (message: string): DryRun => ({ request: manifest, outcome: 'not-run', message });
+        if (options.dryRun === false) return notRun('Dry runs are turned off by --no-dry-run.');
+        if (!evidence.cluster) return notRun("A dry run needs a kube context for the app's cluster.");
+        const cluster = clusters.open(evidence.cluster.name);
+        const { result, gap } = await inTurn(() =>
+          dryRun(cluster, manifest, redactorOf(evidence.app.application), signal),
+        );
+        if (gap) gaps.push(gap);
+        return result;
+      });
+      return {
+        ...shared,
+        app: { ...app, gaps: [...app.gaps, ...gaps.toSorted((a, b) => a.message.localeCompare(b.message))] },
+      };
+    },
+    watch: (filter, onEvent, signal) =>
+      watchApps({
+        backend,
+        filter,
+        listing: listings.get(filterKey(filter)),
+        list: () => list(filter, signal),
+        onEvent,
+        signal,
+      }),
+    refresh:
+      refresh &&
+      (async (application, { hard = false, signal } = {}) => {
+        const fresh = await refresh(application, hard, signal).catch((error) =>
+          Promise.reject(goneOr(application, error)),
+        );
+        forget();
+        return listed(fresh);
+      }),
+    forget,
+    manifestsAt:
+      manifests &&
+      (async (application, revision, signal) => {
+        const rendered = await manifests(application, revision, signal).catch((error) => {
+          throw error instanceof UserError ? new UserError(createRedactor().message(error.message), error.next) : error;
+        });
+        return redactorOf(application).redact(rendered);
+      }),
+    async kubeContexts(application) {
+      const chosen = await contextFor(connection, application).catch(() => undefined);
+      return clusters.contexts().map(({ name, server }) => ({ name, server, chosen: name === chosen }));
+    },
+    chooseKubeContext(application, context) {
+      clusters.open(context).cache.clear();
+      clusters.choose(application, context);
+    },
+    close() {
+      backend.close();
+      clusters.close();
+    },
+  };
+}
