@@ -12,13 +12,26 @@ async function snapshotSource(file: string): Promise<Source> {
   return recordedSource({ kind: 'snapshot', name: file, capturedAt: snapshot.capturedAt }, unpackSnapshot(snapshot));
 }
 
-function refuseRivals({ demo, snapshot, live, desired, webhooks, core, portForward, server }: SourceOptions): void {
+function refuseRivals({
+  demo,
+  snapshot,
+  live,
+  desired,
+  webhooks,
+  core,
+  portForward,
+  server,
+  probe,
+}: SourceOptions): void {
   const given = Object.entries({
     '--demo': demo,
     '--snapshot': snapshot,
     '--live': live ?? desired ?? webhooks,
     [core ? '--core' : portForward ? '--port-forward' : '--server']: core ?? portForward ?? server,
   }).flatMap(([flag, value]) => (value === undefined ? [] : flag));
+  if (probe && (demo || (snapshot ?? live) !== undefined)) {
+    throw new UserError('--probe asks live webhooks, so it needs a cluster.', 'Leave it out, or connect to Argo CD.');
+  }
   if (given.length > 1) throw new UserError(`${series(given)} each name a source of evidence.`, 'Keep one of them.');
 }
 
@@ -32,7 +45,8 @@ export async function openRecording(options: SourceOptions): Promise<Source | un
   refuseRivals(options);
   if (options.demo) return (await import('./demo/demo.ts')).demoSource();
   if (options.snapshot !== undefined) return snapshotSource(options.snapshot);
-  return undefined;
+  const hasFiles = (options.live ?? options.desired ?? options.webhooks) !== undefined;
+  return hasFiles ? (await import('./files/source.ts')).filesSource(options) : undefined;
 }
 
 async function openServer(options: SourceOptions, surroundings: Surroundings): Promise<Source> {
@@ -44,5 +58,8 @@ async function openServer(options: SourceOptions, surroundings: Surroundings): P
 }
 
 export async function openSource(options: SourceOptions, surroundings?: Partial<Surroundings>): Promise<Source> {
-  return (await openRecording(options)) ?? openServer(options, surroundingsOf(surroundings));
+  const source = (await openRecording(options)) ?? (await openServer(options, surroundingsOf(surroundings)));
+  return options.auditLog === undefined
+    ? source
+    : (await import('./audit-log/source.ts')).withAuditLog(source, options);
 }

@@ -1,7 +1,7 @@
 // What Argo CD can tell about an app beyond its comparison.
 import type { AppEvent, AppEvidence, Evidence } from '../../evidence/evidence.ts';
 import { dig, type Json, textAt } from '../../object/json.ts';
-import { annotationOptions, type KubeObject } from '../../object/resource.ts';
+import { isHook } from '../argocd/hooks.ts';
 import { BRIEFLY_MS, type Cache } from '../cache.ts';
 import type { Depth } from '../source.ts';
 import type { Backend } from './backend.ts';
@@ -9,12 +9,6 @@ import { attempt, gapsIn } from './gaps.ts';
 import { argoObject, ownersOf } from './owners.ts';
 
 export type ArgoDetails = Pick<AppEvidence, 'events' | 'hooks' | 'project' | 'owners' | 'orphans' | 'gaps'>;
-
-function isHook(manifest: KubeObject): boolean {
-  const phases = annotationOptions(manifest, 'argocd.argoproj.io/hook');
-  if (phases.length > 0) return phases.some((phase) => phase !== 'Skip');
-  return annotationOptions(manifest, 'helm.sh/hook').some((phase) => phase !== 'crd-install');
-}
 
 /** Times are to the second, and an event's name ends in a finer one that orders those within it. */
 function eventsFrom(items: readonly Json[]): AppEvent[] {

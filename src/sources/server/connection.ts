@@ -29,8 +29,8 @@ async function withArgoOpts(flags: SourceOptions, { ARGOCD_OPTS }: NodeJS.Proces
   return { ...always, ...(!flags.server && !flags.core && !flags.portForward && { core, portForward }), ...given };
 }
 
-async function coreBackend(_clusters: Clusters, _options: SourceOptions): Promise<Backend> {
-  throw new UserError('CORE');
+async function coreBackend(clusters: Clusters, options: SourceOptions): Promise<Backend> {
+  throw new UserError(`Core mode is not available for ${clusters.open(options.kubeContext).kube.context}.`);
 }
 
 async function coreWithoutLogin(clusters: Clusters, options: SourceOptions): Promise<Backend> {
@@ -70,7 +70,14 @@ export async function connect(flags: SourceOptions, { env, log }: Surroundings):
     if (login.core) return coreBackend(clusters, options);
     if (!login.server) return coreWithoutLogin(clusters, options);
     if (login.server !== FORWARDED) return rest(login, login.server);
-    throw new UserError('FORWARD');
+    const { kube } = clusters.open(kubeContext);
+    const forward = await (await import('../core/forward-server.ts')).forwardToServer(kube, options);
+    const backend = rest(login, forward.address, `${FORWARDED} via ${kube.context}`);
+    const close = (): void => {
+      backend.close();
+      forward.close();
+    };
+    return { ...backend, kubeContext: kube.context, close };
   }
 
   // A mistake in a flag is an error. A kubeconfig that merely does not help is a gap.

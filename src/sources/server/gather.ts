@@ -7,12 +7,15 @@ import { mayBeFlapping } from '../../oncall/state.ts';
 import { UserError } from '../../text/errors.ts';
 import { BRIEFLY_MS } from '../cache.ts';
 import { hasStatus } from '../http/errors.ts';
+import { withSightings } from '../probe/catch-writer.ts';
 import type { GatherOptions } from '../source.ts';
 import { readArgoDetails } from './argo-details.ts';
 import type { Connection } from './connection.ts';
 import { differs, readFromCluster } from './from-cluster.ts';
 import { attempt } from './gaps.ts';
 
+/** A watch replays the writes since Argo CD's comparison at once. `catchWriter` waits longer, for the next one. */
+const GLANCE_MS = 2000;
 const CLUSTER_PENDING: Gap = { topic: 'cluster', message: 'The cluster has not answered yet.' };
 
 const isTroubled = ({ application, resources }: AppEvidence): boolean =>
@@ -40,6 +43,20 @@ const withParts = (app: AppEvidence, parts: Partial<AppEvidence>): AppEvidence =
   ...parts,
   gaps: [...app.gaps, ...(parts.gaps ?? [])],
 });
+
+async function withObservations(
+  { clusters, options, log }: Connection,
+  evidence: Evidence,
+  { onProgress, signal }: GatherOptions,
+): Promise<Evidence> {
+  if (!evidence.cluster) return evidence;
+  const cluster = clusters.open(evidence.cluster.name);
+  const onWatch = (step: string): void => onProgress?.({ step, evidence });
+  const watched = await withSightings(evidence, { cluster, signal, onWatch, patienceMs: GLANCE_MS });
+  if (!options.probe) return watched;
+  onProgress?.({ step: 'Probing webhooks', evidence: watched });
+  return (await import('../probe/probe.ts')).withProbes(watched, { cluster, announce: log, signal });
+}
 
 export async function gather(
   connection: Connection,
@@ -76,5 +93,5 @@ export async function gather(
     readFromCluster(connection, { argocd, app }, depth),
   ]);
   signal?.throwIfAborted();
-  return { ...shared, app: withParts(detailed, redactor.redact(neighbours)) };
+  return withObservations(connection, { ...shared, app: withParts(detailed, redactor.redact(neighbours)) }, options);
 }

@@ -6,6 +6,7 @@ import { createRedactor, redactorOf } from '../../evidence/redact.ts';
 import { UserError } from '../../text/errors.ts';
 import { hasStatus } from '../http/errors.ts';
 import { dryRun } from '../kubernetes/dry-run.ts';
+import { withSightings } from '../probe/catch-writer.ts';
 import { withResults } from '../recorded.ts';
 import { appMatcher, findApp, sortedByName } from '../select.ts';
 import type { AppFilter, Source } from '../source.ts';
@@ -108,6 +109,8 @@ export function serverSource(connection: Connection): Source {
         });
         return redactorOf(application).redact(rendered);
       }),
+    catchWriter: async (evidence, signal) =>
+      evidence.cluster ? withSightings(evidence, { cluster: clusters.open(evidence.cluster.name), signal }) : evidence,
     async kubeContexts(application) {
       const chosen = await contextFor(connection, application).catch(() => undefined);
       return clusters.contexts().map(({ name, server }) => ({ name, server, chosen: name === chosen }));
