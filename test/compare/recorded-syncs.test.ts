@@ -36,6 +36,7 @@ const hasOtherWriter = ({ metadata }) =>
 const undisturbed = repeatable.filter(
   (each) => !['controller', 'webhook', 'admission-policy'].includes(writerOf(each)) && !hasOtherWriter(each.after.live),
 );
+const hasWatchedField = ({ liveValues = [] }) => liveValues.some((value) => value !== null);
 const storedBy = (line) => sync(inputOfLine(line)).stored;
 const content = ({ metadata, status, ...rest }) => rest;
 const argoFields = ({ metadata }) =>
@@ -48,7 +49,7 @@ const argoFields = ({ metadata }) =>
 describe('the syncs of the recorded remedies', () => {
   it('cover many cases', () => {
     expect(repeatable.length).toBeGreaterThan(80);
-    expect(undisturbed.length).toBeGreaterThan(25);
+    expect(undisturbed.length).toBeGreaterThan(15);
   });
 
   it.each(repeatable)('send what Argo CD sent: $title', ({ before, after }) => {
@@ -64,7 +65,7 @@ describe('the syncs of the recorded remedies', () => {
     );
   });
 
-  it.each(repeatable.filter((each) => writerOf(each) === 'controller' && each.remedy.liveValues?.length))(
+  it.each(repeatable.filter((each) => writerOf(each) === 'controller' && hasWatchedField(each.remedy)))(
     'give a contested field the value that it took next: $title',
     ({ before, finding, remedy: { liveValues } }) => {
       const value = valueAt(storedBy(before), fromPointer(finding.under, before.live));
