@@ -1,0 +1,149 @@
+// Reads proposed rules from whatever users keep them in.
+
+import { CUSTOMIZATIONS, ENTRY_TYPES } from '../compare/settings.ts';
+import { COMPARE_OPTIONS, type IgnoreRule } from '../evidence/application.ts';
+import {
+  dig,
+  entriesOf,
+  isList,
+  isObject,
+  isScalar,
+  type Json,
+  type JsonObject,
+  keysOf,
+  listAt,
+  textAt,
+} from '../object/json.ts';
+import { flattenList } from '../object/manifests.ts';
+import { annotationOf, annotationOptions, nameOf } from '../object/resource.ts';
+import { parseYamlDocuments } from '../object/yaml.ts';
+import { UserError } from '../text/errors.ts';
+import { series } from '../text/words.ts';
+
+export interface ProposedRules {
+  readonly rules: readonly IgnoreRule[];
+  /** `rules` is the app's whole list, as in an Application. Otherwise they join the rules that it has. */
+  readonly replaces: boolean;
+  /** Each of these is absent where the text does not speak of it. */
+  readonly settings?: Readonly<Record<string, string>>;
+  readonly syncOptions?: readonly string[];
+  readonly compareOptions?: readonly string[];
+  readonly warnings: readonly string[];
+}
+
+const MOST_RULES = 1000;
+const SELECTORS = ['group', 'kind', 'name', 'namespace'] as const;
+const RULE_KEYS: readonly string[] = [...SELECTORS, ...ENTRY_TYPES];
+const SHAPES = 'Give a rule, a list of rules, an Application, an ApplicationSet or argocd-cm.';
+
+function unknownKeyWarning(key: string, place: string): string {
+  const meant = key.startsWith('api')
+    ? 'group'
+    : RULE_KEYS.find((each) => each.toLowerCase().startsWith(key.toLowerCase().slice(0, 4)));
+  return `${place} has the key ${key}, which Argo CD does not know.${meant ? ` It may mean ${meant}.` : ''}`;
+}
+
+function readRule(value: Json, place: string, warnings: string[]): IgnoreRule {
+  if (!isObject(value)) throw new UserError(`${place} is not a map, with keys such as kind and jsonPointers.`, SHAPES);
+  warnings.push(...keysOf(value).flatMap((key) => (RULE_KEYS.includes(key) ? [] : [unknownKeyWarning(key, place)])));
+  const selectors = SELECTORS.flatMap((key) => {
+    const text = dig(value, key) ?? undefined;
+    if (text !== undefined && typeof text !== 'string')
+      throw new UserError(`${place}: ${key} must be a string.`, 'Put it in quotes.');
+    if (!text?.includes('{{')) return text === undefined ? [] : [[key, text]];
+    warnings.push(`${place} has a template as its ${key}, so it is checked as matching any ${key}.`);
+    return key === 'group' || key === 'kind' ? [[key, '*']] : [];
+  });
+  const entries = ENTRY_TYPES.flatMap((key) => {
+    const list = dig(value, key) ?? [];
+    if (isList(list) && list.every((entry) => typeof entry === 'string')) return list.length > 0 ? [[key, list]] : [];
+    throw new UserError(
+      `${place}: ${key} must be a list of strings.`,
+      'Start each entry with "- ", and quote one that holds ": ".',
+    );
+  });
+  const rule = Object.fromEntries([...selectors, ...entries]);
+  if (rule.kind === undefined) throw new UserError(`${place} has no kind.`, 'Add one, or kind: "*" for every kind.');
+  return rule;
+}
+
+/** The keys of argocd-cm in a ConfigMap, in the values of Argo CD's Helm chart, or on their own. */
+function settingsIn(document: Json): [string, string][] {
+  const data =
+    dig(document, 'data') ?? dig(document, 'configs', 'cm') ?? dig(document, 'argo-cd', 'configs', 'cm') ?? document;
+  return entriesOf(data).flatMap(([key, value]): [string, string][] => {
+    if (!key.startsWith(CUSTOMIZATIONS) && key !== 'resource.compareoptions') return [];
+    if (isScalar(value)) return [[key, String(value ?? '')]];
+    throw new UserError(`${key} must be a string that holds YAML.`, 'Put | after its colon.');
+  });
+}
+
+/** The Application in the document, or the part of one that it is. */
+function applicationIn(document: Json): JsonObject | undefined {
+  const kind = textAt(document, 'kind');
+  if (!isObject(document)) return undefined;
+  if (kind === undefined && ('ignoreDifferences' in document || 'syncPolicy' in document)) return { spec: document };
+  if (!isObject(document.spec) || ![undefined, 'Application', 'ApplicationSet'].includes(kind)) return undefined;
+  const template = dig(document, 'spec', 'template');
+  return isObject(template) ? { ...template, kind } : document;
+}
+
+function chooseApplication(documents: readonly Json[], what: string, name: string | undefined): JsonObject | undefined {
+  const all = documents.map(applicationIn).filter((each) => each !== undefined);
+  const named = all.length > 1 ? all.filter((each) => nameOf(each) === name) : all;
+  if (all.length === 0 || named.length === 1) return named[0];
+  const names = series(all.slice(0, 5).map((each) => nameOf(each) || '(no name)'));
+  throw new UserError(
+    `${what} holds ${all.length} Applications (${names}), and not exactly one is this app.`,
+    'Pass a file with only the one to check.',
+  );
+}
+
+/** A rule may have a kind, but has no metadata. */
+const isMeantAsRule = (document: Json): boolean =>
+  dig(document, 'metadata') === undefined && !applicationIn(document) && settingsIn(document).length === 0;
+
+const HINTS = [
+  [
+    'ignoreApplicationDifferences',
+    "ignoreApplicationDifferences is about the Application object, not the app's resources, and is not checked.",
+  ],
+  ['templatePatch', 'Rules in templatePatch are not checked.'],
+] as const;
+
+/** `what` names the text in errors. `appName` picks one of several Applications. */
+export function readRules(text: string, what: string, appName?: string): ProposedRules {
+  const documents = parseYamlDocuments(text, what).flatMap(flattenList);
+  const application = chooseApplication(documents, what, appName);
+  const settings = documents.flatMap(settingsIn);
+  const declared = dig(application, 'spec', 'ignoreDifferences') ?? [];
+  if (!isList(declared))
+    throw new UserError(`ignoreDifferences in ${what} must be a list.`, 'Start each rule with "- ".');
+  const values = [...declared, ...documents.filter(isMeantAsRule)];
+  if (!application && settings.length + values.length === 0)
+    throw new UserError(`${what} holds no ignore rules.`, SHAPES);
+  const size = values.reduce<number>(
+    (sum, value) => sum + Math.max(1, ENTRY_TYPES.flatMap((type) => listAt(value, type)).length),
+    settings.length,
+  );
+  if (size > MOST_RULES)
+    throw new UserError(`${what} holds more than the limit of ${MOST_RULES} pointers, expressions and managers.`);
+
+  const warnings: string[] = HINTS.flatMap(([key, hint]) =>
+    documents.some((each) => dig(each, 'spec', key)) ? [hint] : [],
+  );
+  const rules = values.map((value, position) => readRule(value, `Rule ${position + 1} in ${what}`, warnings));
+  // A whole manifest speaks of its options by leaving them out, too. A patch does not.
+  const isWhole = dig(application, 'spec', 'destination') !== undefined;
+  const syncOptions = dig(application, 'spec', 'syncPolicy', 'syncOptions');
+  return {
+    rules,
+    replaces: isWhole || dig(application, 'spec', 'ignoreDifferences') !== undefined,
+    ...(settings.length > 0 && { settings: Object.fromEntries(settings) }),
+    ...((isWhole || syncOptions !== undefined) && { syncOptions: listAt(syncOptions).map(String) }),
+    ...((isWhole || annotationOf(application, COMPARE_OPTIONS)) && {
+      compareOptions: annotationOptions(application, COMPARE_OPTIONS),
+    }),
+    warnings,
+  };
+}

@@ -1,0 +1,89 @@
+// What one entry of a rule takes out of one resource, taken on its own.
+import { fieldsOfManagers, fromJqPath, pointerPath } from '../compare/ignore.ts';
+import { inferredSchema } from '../compare/inferred-schema.ts';
+import { pathsOfMembers } from '../compare/merge/field-set.ts';
+import { ENTRY_TYPES } from '../compare/settings.ts';
+import type { IgnoreRule } from '../evidence/application.ts';
+import { withKeyedSteps } from '../findings/list-keys.ts';
+import type { JqFailure } from '../jq/jq.ts';
+import { fingerprint, isObject } from '../object/json.ts';
+import { type FieldPath, isItemStep, toPointer, valueAt } from '../object/path.ts';
+import type { KubeObject } from '../object/resource.ts';
+import type { Entry, Removal } from './review-types.ts';
+import { overlaps, type ReviewContext, type Subject } from './subject.ts';
+
+export interface Effect {
+  readonly subject: Subject;
+  readonly removes: readonly Removal[];
+  /** The first side on which a jq expression failed. */
+  readonly failure?: JqFailure & { readonly side: 'git' | 'live' };
+}
+
+export const entriesIn = (rule: IgnoreRule): Entry[] =>
+  ENTRY_TYPES.flatMap((type) => (rule[type] ?? []).map((text) => ({ type, text })));
+
+function pathsOn(
+  side: KubeObject | null,
+  { type, text }: Entry,
+  subject: Subject,
+  { config, jq }: ReviewContext,
+): FieldPath[] | JqFailure {
+  const { target, live } = subject;
+  if (!side) return [];
+  if (type === 'jsonPointers') return [pointerPath(text, side)].filter((path) => path !== undefined);
+  if (type === 'jqPathExpressions') {
+    const result = jq.paths(text, side, config.jqTimeoutMs);
+    return result.ok ? result.paths.map(fromJqPath) : result;
+  }
+  const schema = subject.schema ?? inferredSchema(live);
+  return target && live ? pathsOfMembers(side, fieldsOfManagers({ target, live }, [text], schema), schema) : [];
+}
+
+/** A scalar in a list has no key, and its position on one side says nothing about the other. */
+function named(path: FieldPath, side: KubeObject | null, subject: Subject): FieldPath {
+  const keyed = withKeyedSteps(path, side, subject.schema);
+  const value = valueAt(side, path);
+  return isItemStep(path.at(-1)) && value !== undefined && !isObject(value)
+    ? [...keyed.slice(0, -1), { value }]
+    : keyed;
+}
+
+/** A difference may name an item in another way than the rule's path does, so both are held against the objects. */
+export function touches(paths: readonly FieldPath[], path: FieldPath, { target, live }: Subject): boolean {
+  const isSamePlace = (other: FieldPath, side: KubeObject | null): boolean => {
+    const depth = Math.min(path.length, other.length);
+    const [a, b] = [path.slice(0, depth), other.slice(0, depth)];
+    return valueAt(side, a) !== undefined && toPointer(a, side) === toPointer(b, side);
+  };
+  return paths.some((other) => overlaps(path, other) || isSamePlace(other, live) || isSamePlace(other, target));
+}
+
+export function effectOf(entry: Entry, subject: Subject, context: ReviewContext): Effect {
+  const removals = new Map<string, Removal>();
+  let failure: Effect['failure'];
+  for (const [side, object] of [
+    ['live', subject.live],
+    ['git', subject.target],
+  ] as const) {
+    const paths = pathsOn(object, entry, subject, context);
+    if (!Array.isArray(paths)) failure ??= { ...paths, side };
+    for (const path of Array.isArray(paths) ? paths.map((each) => named(each, object, subject)) : []) {
+      const id = fingerprint(path);
+      removals.set(id, {
+        resource: subject.ref,
+        path,
+        git: valueAt(subject.target, path),
+        live: valueAt(subject.live, path),
+        differs: touches(subject.differences(), path, subject),
+        sides: removals.has(id) ? 'both' : side,
+      });
+    }
+  }
+  return { subject, removes: [...removals.values()], failure };
+}
+
+export const removalsOf = (
+  entries: readonly Entry[],
+  subjects: readonly Subject[],
+  context: ReviewContext,
+): Removal[] => entries.flatMap((entry) => subjects.flatMap((subject) => effectOf(entry, subject, context).removes));

@@ -1,0 +1,153 @@
+// What an app's ignore rules, or proposed ones, match, hide and break.
+import { configProblem } from '../compare/compare.ts';
+import { type ComparisonConfig, configOf, withChange } from '../compare/config.ts';
+import { reproduces } from '../compare/reproduce.ts';
+import { rulesFor } from '../compare/rule-match.ts';
+import { COMPARE_OPTIONS, type SyncStatus, syncStatusOf } from '../evidence/application.ts';
+import type { Evidence } from '../evidence/evidence.ts';
+import type { Jq } from '../jq/jq.ts';
+import { equal, type Json } from '../object/json.ts';
+import { annotationOptions, describeResource } from '../object/resource.ts';
+import type { ProposedRules } from './read.ts';
+import { type RuleToReview, reviewRule } from './review-rule.ts';
+import { problemsOf, type RuleProblem, type RulesReview } from './review-types.ts';
+import { type ReviewContext, type Subject, subjectsOf } from './subject.ts';
+
+export type { EntryReview, Removal, RuleProblem, RuleProblemId, RuleReview, RulesReview } from './review-types.ts';
+export { problemsOf } from './review-types.ts';
+
+function withProposed(config: ComparisonConfig, proposed: ProposedRules): ComparisonConfig {
+  const {
+    rules,
+    replaces,
+    settings,
+    syncOptions = config.syncOptions,
+    compareOptions = config.compareOptions,
+  } = proposed;
+  return {
+    ...withChange(config, { settings, addRules: rules, removeRules: replaces ? config.rules : [] }),
+    syncOptions,
+    compareOptions,
+  };
+}
+
+function rulesToReview(config: ComparisonConfig, proposed: ProposedRules | undefined): RuleToReview[] {
+  const system = config.systemRules.filter(
+    ({ implicit, setting }) => !implicit && (!proposed || proposed.settings?.[setting] !== undefined),
+  );
+  return [
+    ...(proposed?.rules ?? config.rules).map(
+      (rule): RuleToReview => ({ rule, source: proposed ? 'proposed' : 'application' }),
+    ),
+    ...system.map((each): RuleToReview => ({ ...each, source: proposed ? 'proposed' : 'argocd-cm' })),
+  ];
+}
+
+/** Argo CD gives some objects no verdict, and lets an extraneous one pass when it is marked so. */
+const counts = ({ status, compared, target, live }: Subject): boolean =>
+  (status !== undefined || !compared) &&
+  (target !== null || !annotationOptions(live, COMPARE_OPTIONS).includes('IgnoreExtraneous'));
+
+type Outcome = Pick<RulesReview, 'after' | 'unchecked' | 'remaining' | 'problems'>;
+
+/** A resource that the proposal does not touch keeps Argo CD's own verdict. */
+function predict(evidence: Evidence, subjects: readonly Subject[], { config, jq }: ReviewContext): Outcome {
+  const present = configOf(evidence);
+  const broken = configProblem(config, jq);
+  if (broken)
+    return {
+      after: 'Unknown',
+      remaining: [],
+      problems: config.error ? [{ id: 'breaks-comparison', severity: 'error', message: broken }] : [],
+    };
+  const options = (each: ComparisonConfig, { ref }: Subject): Json => [
+    each.syncOptions,
+    each.compareOptions,
+    each.knownTypes,
+    each.ignoreAggregatedRoles,
+    rulesFor(each, ref).map(({ rule }) => rule),
+  ];
+  const wasBroken = configProblem(present, jq) !== undefined;
+  const isTouched = (subject: Subject): boolean =>
+    subject.status === undefined ||
+    wasBroken ||
+    (config !== present && !equal(options(config, subject), options(present, subject)));
+  const touched = new Set(subjects.filter(isTouched));
+  const verdictOf = (subject: Subject): SyncStatus =>
+    touched.has(subject) ? subject.comparison().verdict : (subject.status ?? 'Unknown');
+  const remaining = subjects
+    .filter((subject) => verdictOf(subject) === 'OutOfSync')
+    .map((subject) => ({ resource: subject.ref, paths: subject.remaining() }));
+  for (const subject of touched) {
+    const reproduced =
+      subject.target || subject.live
+        ? reproduces(evidence, subject, { jq })
+        : { ok: false, reason: 'Argo CD gives no manifests for it.' };
+    if (!reproduced.ok)
+      return {
+        after: undefined,
+        unchecked: `${describeResource(subject.ref)}: ${reproduced.reason}`,
+        remaining: [],
+        problems: [],
+      };
+  }
+  const problems = [...touched].flatMap((subject): RuleProblem[] => {
+    const result = subject.comparison();
+    return result.verdict === 'Unknown'
+      ? [
+          {
+            id: 'breaks-comparison',
+            severity: 'error',
+            message: `Argo CD could not compare ${describeResource(subject.ref)}. ${result.reason}`,
+          },
+        ]
+      : [];
+  });
+  if (touched.size === 0) return { after: syncStatusOf(evidence.app.application), remaining, problems };
+  return {
+    after: problems.length > 0 ? 'Unknown' : remaining.length > 0 ? 'OutOfSync' : 'Synced',
+    remaining,
+    problems,
+  };
+}
+
+const misplacedSettings = (proposed: ProposedRules | undefined): RuleProblem[] =>
+  Object.keys(proposed?.settings ?? {})
+    .filter((key) => key.includes('.ignoreResourceUpdates.'))
+    .slice(0, 1)
+    .map((key) => ({
+      id: 'not-a-diff-setting',
+      severity: 'note',
+      message: `${key} only spares reconciliations. It has no effect on the diff: that takes ignoreDifferences.`,
+    }));
+
+function review(evidence: Evidence, jq: Jq, proposed?: ProposedRules): RulesReview {
+  const config = proposed ? withProposed(configOf(evidence), proposed) : configOf(evidence);
+  const subjects = subjectsOf(evidence, { config, jq });
+  const rules = rulesToReview(config, proposed)
+    .map((rule) => reviewRule(rule, subjects, { config, jq }))
+    // argocd-cm serves every app, so most of its rules are not about this one.
+    .filter(
+      (each) =>
+        each.source !== 'argocd-cm' ||
+        each.matches.length > 0 ||
+        problemsOf(each).some(({ severity }) => severity === 'error'),
+    );
+  const outcome = predict(evidence, subjects.filter(counts), { config, jq });
+  return {
+    rules,
+    before: syncStatusOf(evidence.app.application),
+    ...outcome,
+    problems: [...outcome.problems, ...misplacedSettings(proposed)],
+  };
+}
+
+const ownReviews = new WeakMap<Evidence, RulesReview>();
+
+/** Reviews the proposed rules, or else the app's own and those in argocd-cm. */
+export function reviewRules(evidence: Evidence, { jq, proposed }: { jq: Jq; proposed?: ProposedRules }): RulesReview {
+  if (proposed) return review(evidence, jq, proposed);
+  const known = ownReviews.get(evidence) ?? review(evidence, jq);
+  ownReviews.set(evidence, known);
+  return known;
+}
