@@ -1,0 +1,72 @@
+import { configOf } from '../../compare/config.ts';
+import { usesServerSideDiff } from '../../compare/strategy.ts';
+import type { Evidence } from '../../evidence/evidence.ts';
+import { gapAbout } from '../../evidence/evidence.ts';
+import { holdsMask } from '../../evidence/mask.ts';
+import { createJq } from '../../jq/jq.ts';
+import { rulesJson } from '../../report/rules/json.ts';
+import { rulesText } from '../../report/rules/text.ts';
+import { layoutOf } from '../../report/terminal.ts';
+import { readRules } from '../../rules/read.ts';
+import { problemsOf, type RulesReview, reviewRules } from '../../rules/review.ts';
+import { openSource } from '../../sources/open.ts';
+import type { SourceOptions } from '../../sources/options.ts';
+import { selectApps } from '../../sources/select.ts';
+import { readText } from '../../system/files.ts';
+import { UserError } from '../../text/errors.ts';
+import { printable } from '../../text/escape.ts';
+import { EXIT } from '../exit.ts';
+
+interface CheckRuleOptions extends SourceOptions {
+  readonly rules?: string;
+  readonly output: 'text' | 'json';
+}
+
+async function gather(name: string | undefined, options: CheckRuleOptions): Promise<Evidence> {
+  const source = await openSource(options);
+  try {
+    const [application, ...others] = await selectApps(source, name === undefined ? [] : [name], options);
+    if (!application || others.length > 0)
+      throw new UserError('Name the app whose rules to check.', 'Run whydrift check-rule APP.');
+    const evidence = await source.gather(application, { depth: 'audit' });
+    if (!usesServerSideDiff(configOf(evidence))) return evidence;
+    // Server-side diff cannot be reproduced without the API server's own prediction.
+    const manifests = evidence.app.resources.flatMap(({ target, live }) =>
+      target && live && !holdsMask(target) ? [target] : [],
+    );
+    return await source.run(
+      evidence,
+      manifests.map((manifest) => ({ kind: 'dry-run', manifest })),
+    );
+  } finally {
+    source.close();
+  }
+}
+
+function exitStatusOf(review: RulesReview, isProposal: boolean): number {
+  const problems = [...review.problems, ...review.rules.flatMap(problemsOf)];
+  if (problems.some(({ severity }) => severity !== 'note')) return EXIT.findings;
+  if (!isProposal || review.after === 'Synced') return EXIT.nothingFound;
+  return review.after === undefined ? EXIT.couldNotTell : EXIT.findings;
+}
+
+export async function runCheckRule(name: string | undefined, options: CheckRuleOptions): Promise<void> {
+  const file = options.rules;
+  const proposed =
+    file === undefined
+      ? undefined
+      : readRules(readText(file), file === '-' ? 'standard input' : file, name?.split('/').at(-1));
+  const evidence = await gather(name, options);
+  const review = reviewRules(evidence, { jq: createJq({ engine: options.jqEngine }), proposed });
+  const gaps = (['comparison', 'settings', 'schemas'] as const).flatMap(
+    (topic) => gapAbout(evidence, topic)?.message ?? [],
+  );
+  const warnings = [...(proposed?.warnings ?? []), ...gaps];
+  const { application } = evidence.app;
+  if (options.output === 'json') process.stdout.write(rulesJson(application, review, warnings));
+  else {
+    for (const warning of warnings) process.stderr.write(`Warning: ${printable(warning)}\n`);
+    process.stdout.write(rulesText(application, review, layoutOf(process.stdout), proposed !== undefined));
+  }
+  process.exitCode = exitStatusOf(review, proposed !== undefined);
+}
