@@ -1,0 +1,118 @@
+// Turns the fixes of any number of apps into one patch. It writes nothing.
+import { structuredPatch } from 'diff';
+import { type Application, appKey, qualifiedName } from '../evidence/application.ts';
+import type { Evidence } from '../evidence/evidence.ts';
+import type { Instruction, Proposal } from '../fixes/fix.ts';
+import { applyEdits, type ManifestEdit } from '../object/edit.ts';
+import { fingerprint, type Json } from '../object/json.ts';
+import { describeResource, type ResourceRef } from '../object/resource.ts';
+import { toYaml } from '../object/yaml.ts';
+import { series } from '../text/words.ts';
+import { changesApplication, ruleComments, withConfigChange } from './config-change.ts';
+import { type Draft, editsBetween, newDraft } from './draft.ts';
+import { editsFor, followedBy, type Job, needsPerson, type Placed, type Placement } from './job.ts';
+import { makeStable } from './make-stable.ts';
+import type { FixOutcome, Patch } from './patch.ts';
+import { placeEdits, placeInDeclaration } from './place-edits.ts';
+import { prove } from './prove.ts';
+import { contextFor, targetsOf } from './render.ts';
+import { checkoutWarnings, type Workspace } from './workspace.ts';
+
+export interface PatchRequest {
+  readonly evidence: Evidence;
+  readonly fixes: readonly Proposal[];
+  /** Objects that render differently each time. A git fix with no edits then looks for the chart's switch. */
+  readonly unstable?: readonly ResourceRef[];
+}
+
+const distinct = <Item>(items: readonly Item[]): Item[] => [
+  ...new Map(items.map((item) => [fingerprint(item as Json), item])).values(),
+];
+
+/** The edits as a diff of Argo CD's own render, in which Secrets are masked. */
+function renderedDiff({ app }: Evidence, edits: readonly ManifestEdit[]): string | undefined {
+  const diffs = app.resources.flatMap(({ ref, target }) => {
+    const own = editsFor(edits, ref);
+    if (own.length === 0) return [];
+    const [before = '', after = ''] = [target, applyEdits(target, own)].map((side) => (side ? toYaml(side) : ''));
+    const { hunks } = structuredPatch('', '', before, after, '', '', { context: 3 });
+    return hunks.flatMap(({ lines }) => [`@@ ${describeResource(ref)} @@`, ...lines]);
+  });
+  return diffs.length ? `${diffs.join('\n')}\n` : undefined;
+}
+
+async function placeFix(job: Job, draft: Draft, fix: Proposal, { unstable = [] }: PatchRequest): Promise<Placement> {
+  const { edits = [], change } = fix;
+  if (change && changesApplication(change)) {
+    const edited = await placeEdits(job, draft, edits);
+    if (!edited.draft) return edited;
+    const comments = ruleComments(change.addRules, fix.reason);
+    const declared = await placeInDeclaration(job, edited.draft, (app) => withConfigChange(app, change), comments);
+    return declared.draft ? followedBy(edited, declared) : declared;
+  }
+  if (edits.length) return placeEdits(job, draft, edits);
+  if (change) return { status: 'no-source', reason: "It changes Argo CD's own settings, not the app." };
+  if (fix.kind !== 'git') return { status: 'no-source', reason: 'It is no change to git.' };
+  return unstable.length ? makeStable(job, draft, unstable) : needsPerson('Only a person can choose this change.');
+}
+
+function detailOf(before: Draft, { draft, via = [] }: Placed): string {
+  const files = editsBetween(before, draft).map(({ file }) => file);
+  if (files.length === 0) return 'Another edit in this patch makes it.';
+  return `Edits ${series(files)}${via.length ? ` (${distinct(via).join(', ')})` : ''}.`;
+}
+
+export async function buildPatch(
+  workspace: Workspace,
+  requests: readonly PatchRequest[],
+  { applications, signal }: { readonly applications?: readonly Application[]; readonly signal?: AbortSignal } = {},
+): Promise<Patch> {
+  const shared = contextFor(workspace, { signal });
+  const fleet = [...(applications ?? []), ...requests.map(({ evidence }) => evidence.app.application)];
+  const wanted = new Map<string, ManifestEdit[]>();
+  for (const { evidence, fixes } of requests) {
+    const key = appKey(evidence.app.application);
+    wanted.set(key, distinct([...(wanted.get(key) ?? []), ...fixes.flatMap(({ edits = [] }) => edits)]));
+  }
+  const pristine = newDraft();
+  let all: Placed = { draft: pristine };
+  const outcomes: FixOutcome[] = [];
+  const jobs = new Map<string, Job>();
+  for (const request of requests) {
+    const { argocd, cluster, app } = request.evidence;
+    const { application, owners = [] } = app;
+    const job = { context: { ...shared, argocd, cluster }, app: application, owners, targets: targetsOf(request.evidence), fleet, wanted };
+    const name = qualifiedName(application);
+    for (const fix of request.fixes) {
+      const before = all.draft;
+      const placement = await placeFix(job, before, fix, request);
+      if (!placement.draft) {
+        const manual = renderedDiff(request.evidence, fix.edits ?? []);
+        outcomes.push({ app: name, fix, status: placement.status, detail: placement.reason, manual });
+        continue;
+      }
+      const changes = (from: Draft, { draft }: Placement): boolean => !draft || editsBetween(from, draft).length > 0;
+      const isNew = changes(before, placement) || (before.edited.size > 0 && changes(pristine, await placeFix(job, pristine, fix, request)));
+      if (!isNew) {
+        outcomes.push({ app: name, fix, status: 'already-applied', detail: 'The checkout already has this change.' });
+        continue;
+      }
+      outcomes.push({ app: name, fix, status: 'patched', detail: detailOf(before, placement) });
+      // A chart's switch comes with exact steps, which replace the general advice.
+      const advice: Pick<Proposal, 'first' | 'steps'> = placement.first?.length ? {} : fix;
+      all = followedBy(followedBy(all, { draft: before, first: advice.first, notes: fix.warnings }), followedBy(placement, { draft: placement.draft, steps: advice.steps }));
+      jobs.set(appKey(application), job);
+    }
+  }
+  const files = editsBetween(pristine, all.draft);
+  const proof = await prove([...jobs.values()], pristine, all.draft, applications !== undefined);
+  const warnings = await Promise.all(requests.map(({ evidence }) => checkoutWarnings(workspace, evidence.app.application, files)));
+  return {
+    ...proof,
+    files,
+    outcomes,
+    first: distinct<Instruction>(all.first ?? []),
+    steps: distinct<Instruction>(all.steps ?? []),
+    notes: distinct([...warnings.flat(), ...shared.notes, ...(all.notes ?? []), ...proof.notes]),
+  };
+}

@@ -1,0 +1,94 @@
+// A patch as text that `git apply` takes.
+import { type StructuredPatchHunk, structuredPatch } from 'diff';
+import type { Instruction } from '../fixes/fix.ts';
+import { encodingOf } from '../system/files.ts';
+import { printable } from '../text/escape.ts';
+import { binaryDiff } from './binary-diff.ts';
+import type { FileEdit, Patch } from './patch.ts';
+import { secretLines } from './secret-lines.ts';
+
+/** Git quotes a name that has unusual characters, with their bytes in octal. */
+function quotedName(name: string): string {
+  if (/^[ !#-[\]-~]*$/.test(name)) return name;
+  const escaped = [...Buffer.from(name)].map((byte) =>
+    byte < 0x20 || byte > 0x7e || byte === 0x22 || byte === 0x5c ? `\\${byte.toString(8).padStart(3, '0')}` : String.fromCharCode(byte),
+  );
+  return `"${escaped.join('')}"`;
+}
+
+/** With as much context as shows no secret and no terminal control. Undefined where even one line would. */
+function hunksOf({ before, after }: FileEdit): StructuredPatchHunk[] | undefined {
+  if (before?.length && encodingOf(before) !== 'utf-8') return undefined;
+  const [from = '', to = ''] = [before, after].map((bytes) => Buffer.from(bytes ?? []).toString());
+  const secrets = [...secretLines(from)];
+  const isFit = ({ oldStart, oldLines, lines }: StructuredPatchHunk): boolean =>
+    !secrets.some((line) => line >= oldStart && line < oldStart + oldLines) &&
+    !lines.some((line) => /[^\P{Cc}\t\r]|\r./su.test(line));
+  for (const context of [3, 2, 1]) {
+    const { hunks } = structuredPatch('', '', from, to, '', '', { context });
+    if (hunks.every(isFit)) return hunks;
+  }
+  return undefined;
+}
+
+const range = (start: number, length: number): string => `${length ? start : start - 1},${length}`;
+
+function diffOfFile(edit: FileEdit): string {
+  const { file, before, after } = edit;
+  const [from, to] = [quotedName(`a/${file}`), quotedName(`b/${file}`)];
+  const ending = file.includes(' ') ? '\t' : '';
+  const hunks = hunksOf(edit);
+  const body = hunks && [
+    `--- ${before ? from + ending : '/dev/null'}`,
+    `+++ ${after ? to + ending : '/dev/null'}`,
+    ...hunks.flatMap((hunk) => [
+      `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
+      ...hunk.lines,
+    ]),
+  ];
+  const mode = [...(before ? [] : ['new file mode 100644']), ...(after ? [] : ['deleted file mode 100644'])];
+  return `${[`diff --git ${from} ${to}`, ...mode, ...(body ?? binaryDiff(before, after))].join('\n')}\n`;
+}
+
+export const diffOfFiles = (files: readonly FileEdit[]): string => files.map(diffOfFile).join('');
+
+const commented = (lines: readonly string[]): string =>
+  lines.map((line) => `${`# ${printable(line)}`.trimEnd()}\n`).join('');
+
+const section = (title: string, lines: readonly string[]): string[] =>
+  lines.length ? [title, ...lines.map((line) => `  ${line}`), ''] : [];
+
+const instructionLines = (instructions: readonly Instruction[]): string[] =>
+  instructions.flatMap(({ text, command }, index) => [`${index + 1}. ${text}`, ...(command ? [`   ${command}`] : [])]);
+
+function header(patch: Patch): string[] {
+  const titled = (...statuses: string[]): string[] => [
+    ...new Set(
+      patch.outcomes
+        .filter(({ status }) => statuses.includes(status))
+        .map(({ app, fix, detail }) => `${app}: ${fix.title.replace(/\.$/, '')}. ${detail}`),
+    ),
+  ];
+  const binary = patch.files
+    .filter((edit) => !hunksOf(edit))
+    .map(({ file }) => `The change to ${file} is in git's binary form: as text it would show a secret, or not be UTF-8.`);
+  return [
+    ...section('Do this first, before you merge:', instructionLines(patch.first)),
+    ...section('Changes:', titled('patched')),
+    ...section('Checks:', [...patch.checks, ...patch.sideEffects]),
+    ...section('Other apps that use these files:', patch.otherApps.map(({ name, effect }) => `${name}: ${effect}`)),
+    ...section('Not in this patch:', titled('needs-a-person', 'no-source')),
+    ...section('Notes:', [...patch.notes, ...binary]),
+    ...section('Afterwards:', instructionLines(patch.steps)),
+  ];
+}
+
+/** Git passes over the comment lines. Print it as it is: escaping would keep it from applying. */
+export function unifiedDiff(patch: Patch): string {
+  const roots = [...new Set(patch.files.map(({ root }) => root))];
+  const parts = roots.map((root) => {
+    const title = roots.length > 1 ? commented([`Apply this part in ${root}:`]) : '';
+    return title + diffOfFiles(patch.files.filter((edit) => edit.root === root));
+  });
+  return parts.length ? commented(header(patch)) + parts.join('') : '';
+}

@@ -1,0 +1,90 @@
+// Runs `helm template` with the options that Argo CD gives it.
+import { dig, isObject, type Json, type JsonObject, keysOf, listAt, textAt } from '../../object/json.ts';
+import { stringifyJson } from '../../object/json-text.ts';
+import { parseManifests } from '../../object/manifests.ts';
+import { valueAt } from '../../object/path.ts';
+import type { KubeObject } from '../../object/resource.ts';
+import { bytesIn, type Draft } from '../draft.ts';
+import type { Site } from '../source.ts';
+import { specOf } from '../source-spec.ts';
+import { renderStaged } from '../stage.ts';
+import { splitDocuments } from '../yaml/documents.ts';
+import { type Chart, chartOf } from './chart.ts';
+import { type Layer, layersOf, resolveFile } from './layers.ts';
+
+export interface Release {
+  readonly draft: Draft;
+  readonly site: Site;
+  readonly chart: Chart;
+  readonly layers: readonly Layer[];
+}
+
+export interface Rendered {
+  readonly object: KubeObject;
+  /** Relative to the chart. */
+  readonly template: string;
+}
+
+export async function releaseOf(draft: Draft, site: Site): Promise<Release> {
+  const chart = await chartOf(draft, site);
+  return { draft, site, chart, layers: layersOf(draft, site, chart) };
+}
+
+function readOutput(output: string): Rendered[] {
+  let template = '';
+  return splitDocuments(output).flatMap((text) => {
+    template = /^# Source: [^/\n]+\/(.+)/m.exec(text)?.[1] ?? template;
+    return parseManifests(text, `The output of ${template}`).map((object) => ({ object, template }));
+  });
+}
+
+function releaseFlags({ app, context: { cluster } }: Site, helm: JsonObject | undefined): string[] {
+  const namespace = textAt(helm, 'namespace') || app.spec.destination?.namespace;
+  const kubeVersion = textAt(helm, 'kubeVersion') || /\d+\.\d+(\.\d+)?/.exec(cluster?.version ?? '')?.[0];
+  const kinds = (cluster?.apiResources ?? []).map(({ group, version, kind }) => `${group && `${group}/`}${version}/${kind}`);
+  const own = listAt(helm, 'apiVersions');
+  return [
+    `--name-template=${textAt(helm, 'releaseName') || app.metadata.name}`,
+    ...(namespace ? [`--namespace=${namespace}`] : []),
+    ...(kubeVersion ? [`--kube-version=${kubeVersion}`] : []),
+    ...(own.length ? own : [...(cluster?.apiVersions ?? []), ...kinds]).map((each) => `--api-versions=${each}`),
+    ...(dig(helm, 'skipCrds') === true ? [] : ['--include-crds']),
+    ...(dig(helm, 'skipTests') === true ? ['--skip-tests'] : []),
+  ];
+}
+
+export interface Variation {
+  /** Values that win over all layers. They need not fit the chart's schema. */
+  readonly values?: JsonObject;
+  readonly templates?: Readonly<Record<string, string>>;
+  readonly again?: boolean;
+}
+
+export function renderRelease({ draft, site, chart, layers }: Release, variation: Variation = {}): Promise<Rendered[]> {
+  const { helm } = specOf(draft, site);
+  const { values, templates = {}, again } = variation;
+  const skipsSchema = values !== undefined || dig(helm, 'skipSchemaValidation') === true;
+  const files = new Map<string, Uint8Array | string>();
+  for (const [file, content] of [...chart.files, ...Object.entries(templates)]) {
+    if (!(skipsSchema && /(^|\/)values\.schema\.json$/.test(file))) files.set(`chart/${file}`, content);
+  }
+  const staged = (content: Uint8Array | string | null | undefined): string => {
+    const file = `values/${files.size}.yaml`;
+    files.set(file, content ?? '');
+    return file;
+  };
+  const asFile = (each: Json): string[] => (isObject(each) && keysOf(each).length ? [`--values=${staged(stringifyJson(each))}`] : []);
+  const valueFlags = layers.flatMap((layer): string[] => {
+    if (layer.kind === 'file') return [`--values=${layer.argument ?? staged(layer.spot && bytesIn(draft, layer.spot.place))}`];
+    if (layer.kind === 'inline') return [...asFile(layer.values), ...asFile(values ?? {})];
+    return layer.kind === 'parameter' && valueAt(values, layer.path) === undefined ? [layer.flag] : [];
+  });
+  const fileFlags = listAt(helm, 'fileParameters').map((parameter) => {
+    const path = textAt(parameter, 'path') ?? '';
+    const place = resolveFile(site, path);
+    return `--set-file=${textAt(parameter, 'name')}=${staged(place ? bytesIn(draft, place) : chart.files.get(path))}`;
+  });
+  const command = ['helm', 'template', './chart', ...releaseFlags(site, helm), ...valueFlags, ...fileFlags] as const;
+  const what = site.directory?.file ?? `chart ${site.spec.chart ?? site.spec.repoURL}`;
+  return renderStaged(site.context, { programs: [command], files, what }, readOutput, again);
+}

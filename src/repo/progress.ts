@@ -1,0 +1,37 @@
+// Whether a checkout already has an edit. Argo CD's target may be older than the checkout, and positions in a list move.
+import { holdsMask } from '../evidence/mask.ts';
+import { applyEdits, type ManifestEdit } from '../object/edit.ts';
+import { equal, isList, type Json } from '../object/json.ts';
+import { type FieldPath, isItemStep, valueAt } from '../object/path.ts';
+import { isSecret, type KubeObject, LAST_APPLIED } from '../object/resource.ts';
+
+const occurrences = (list: Json | undefined, item: Json | undefined): number =>
+  isList(list) ? list.filter((each) => equal(each, item)).length : 0;
+
+/** Where to look for an edit's result: a change to an item is a change to its list. */
+export const scopeOf = ({ op, path }: ManifestEdit): FieldPath =>
+  op !== 'insert' && isItemStep(path.at(-1)) ? path.slice(0, -1) : path;
+
+/** `edit` was made for `target`, and `object` is what the checkout has in its place. */
+export function progressOf(edit: ManifestEdit, object: KubeObject, target: KubeObject): 'done' | 'to-do' | 'diverged' {
+  const { path } = edit;
+  const [list, targetList] = [valueAt(object, scopeOf(edit)), valueAt(target, scopeOf(edit))];
+  if (edit.op === 'insert') {
+    if (occurrences(list, edit.value) > occurrences(targetList, edit.value)) return 'done';
+  } else if (isItemStep(path.at(-1))) {
+    const item = valueAt(target, path);
+    const isGone = item === undefined || occurrences(list, item) < occurrences(targetList, item);
+    if (isGone && (edit.op === 'remove' || occurrences(list, edit.value) > 0)) return 'done';
+    if (!equal(valueAt(object, path), item) && 'index' in Object(path.at(-1))) return 'diverged';
+  }
+  if (equal(applyEdits(object, [edit]), object)) return 'done';
+  const item = path.slice(0, path.findLastIndex(isItemStep) + 1);
+  return valueAt(object, item) === undefined && valueAt(target, item) !== undefined ? 'diverged' : 'to-do';
+}
+
+export function writesSecret(edit: ManifestEdit): boolean {
+  if (edit.op === 'remove') return false;
+  const [top = 'data'] = edit.path;
+  const isSecretPart = top === 'data' || top === 'stringData' || edit.path.includes(LAST_APPLIED);
+  return holdsMask(edit.value) || (isSecret(edit.resource) && isSecretPart);
+}
