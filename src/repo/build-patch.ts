@@ -81,7 +81,14 @@ export async function buildPatch(
   for (const request of requests) {
     const { argocd, cluster, app } = request.evidence;
     const { application, owners = [] } = app;
-    const job = { context: { ...shared, argocd, cluster }, app: application, owners, targets: targetsOf(request.evidence), fleet, wanted };
+    const job = {
+      context: { ...shared, argocd, cluster },
+      app: application,
+      owners,
+      targets: targetsOf(request.evidence),
+      fleet,
+      wanted,
+    };
     const name = qualifiedName(application);
     for (const fix of request.fixes) {
       const before = all.draft;
@@ -92,7 +99,9 @@ export async function buildPatch(
         continue;
       }
       const changes = (from: Draft, { draft }: Placement): boolean => !draft || editsBetween(from, draft).length > 0;
-      const isNew = changes(before, placement) || (before.edited.size > 0 && changes(pristine, await placeFix(job, pristine, fix, request)));
+      const isNew =
+        changes(before, placement) ||
+        (before.edited.size > 0 && changes(pristine, await placeFix(job, pristine, fix, request)));
       if (!isNew) {
         outcomes.push({ app: name, fix, status: 'already-applied', detail: 'The checkout already has this change.' });
         continue;
@@ -100,13 +109,18 @@ export async function buildPatch(
       outcomes.push({ app: name, fix, status: 'patched', detail: detailOf(before, placement) });
       // A chart's switch comes with exact steps, which replace the general advice.
       const advice: Pick<Proposal, 'first' | 'steps'> = placement.first?.length ? {} : fix;
-      all = followedBy(followedBy(all, { draft: before, first: advice.first, notes: fix.warnings }), followedBy(placement, { draft: placement.draft, steps: advice.steps }));
+      all = followedBy(
+        followedBy(all, { draft: before, first: advice.first, notes: fix.warnings }),
+        followedBy(placement, { draft: placement.draft, steps: advice.steps }),
+      );
       jobs.set(appKey(application), job);
     }
   }
   const files = editsBetween(pristine, all.draft);
   const proof = await prove([...jobs.values()], pristine, all.draft, applications !== undefined);
-  const warnings = await Promise.all(requests.map(({ evidence }) => checkoutWarnings(workspace, evidence.app.application, files)));
+  const warnings = await Promise.all(
+    requests.map(({ evidence }) => checkoutWarnings(workspace, evidence.app.application, files)),
+  );
   return {
     ...proof,
     files,

@@ -1,10 +1,11 @@
 // Tries a source's candidates by rendering each, and takes the one that changes least besides the intended field.
+
+import { qualifiedName } from '../evidence/application.ts';
 import { applyEdits } from '../object/edit.ts';
 import { equal } from '../object/json.ts';
 import { valueAt } from '../object/path.ts';
 import type { KubeObject } from '../object/resource.ts';
 import { capitalised, series } from '../text/words.ts';
-import { qualifiedName } from '../evidence/application.ts';
 import { type Draft, editsBetween } from './draft.ts';
 import { afterEdits, isWanted, type Job, needsPerson, type Placement } from './job.ts';
 import { effectOn, neighboursOf } from './neighbours.ts';
@@ -38,14 +39,19 @@ async function judge(job: Job, source: Source, before: Draft, task: Task, candid
     const objects = await renderIfValid(source, draft);
     if (!objects) return { works: false };
     const [found, meant] = [findObject(objects, task.edits[0].resource, app), applyEdits(task.object, task.edits)];
-    const isMade = task.edits.map(scopeOf).every((scope) => equal(valueAt(found, scope), valueAt(meant ?? undefined, scope)));
+    const isMade = task.edits
+      .map(scopeOf)
+      .every((scope) => equal(valueAt(found, scope), valueAt(meant ?? undefined, scope)));
     // Of two equal objects, removing the last uncovers the first.
     if (!isMade && !(meant === null && objects.length < task.objects.length && found)) return { works: false };
     const changes = await stableChanges(source, before, afterEdits(task.objects, task.edits, app), objects);
     const unwanted = changes.filter((change) => !isWanted(job, app, change));
     const grave = unwanted.find(({ path }) => path.length === 0 || candidate.sideEffects === 'none');
     if (grave) {
-      return { works: false, objection: via && found && `${capitalised(via)} would do it, but also ${describeChange(grave)}.` };
+      return {
+        works: false,
+        objection: via && found && `${capitalised(via)} would do it, but also ${describeChange(grave)}.`,
+      };
     }
     sideEffects = unwanted.length;
   }
@@ -53,8 +59,11 @@ async function judge(job: Job, source: Source, before: Draft, task: Task, candid
   const neighbours = await neighboursOf(context, before, app, fleet, editsBetween(before, draft));
   for (const neighbour of neighbours.slice(0, MOST_NEIGHBOURS_RENDERED)) {
     const name = qualifiedName(neighbour.app);
-    const { changes, harm } = await effectOn(neighbour, before, draft, (change) => isWanted(job, neighbour.app, change));
-    if (harm) return { works: false, objection: `Another app uses ${series(neighbour.files)}: ${harm}`, others: [name] };
+    const { changes, harm } = await effectOn(neighbour, before, draft, (change) =>
+      isWanted(job, neighbour.app, change),
+    );
+    if (harm)
+      return { works: false, objection: `Another app uses ${series(neighbour.files)}: ${harm}`, others: [name] };
     if (changes?.length !== 0) others.push(name);
   }
   return { works: true, sideEffects, others };
@@ -86,7 +95,8 @@ export async function chooseCandidate(
     else objections.add(placement.reason);
     if (best?.cost === 0) break;
   }
-  if (!best?.placement.draft) return needsPerson([...(objections.size ? objections : [source.whyNot])].slice(0, 2).join(' '));
+  if (!best?.placement.draft)
+    return needsPerson([...(objections.size ? objections : [source.whyNot])].slice(0, 2).join(' '));
   const { placement, others } = best;
   const unchanged = [...spared].filter((name) => !others.includes(name));
   const narrowed = unchanged.length ? [`The edit is narrowed so that it leaves ${series(unchanged)} alone.`] : [];

@@ -7,14 +7,23 @@ import { annotationOptions } from '../object/resource.ts';
 import type { Comments } from './yaml/style.ts';
 
 /** Argo CD leaves empty fields out, so the rule in a manifest may have more of them than the one that it serves. */
-const bare = (rule: Json): JsonObject => Object.fromEntries(entriesOf(rule).filter(([, value]) => !isEmptyValue(value)));
+const bare = (rule: Json): JsonObject =>
+  Object.fromEntries(entriesOf(rule).filter(([, value]) => !isEmptyValue(value)));
 
-const includesRule = (rules: readonly Json[], rule: Json): boolean => rules.some((each) => equal(bare(each), bare(rule)));
+const includesRule = (rules: readonly Json[], rule: Json): boolean =>
+  rules.some((each) => equal(bare(each), bare(rule)));
 
-function changedOptions(options: readonly string[], add: readonly string[] = [], remove: readonly string[] = []): string[] {
+function changedOptions(
+  options: readonly string[],
+  add: readonly string[] = [],
+  remove: readonly string[] = [],
+): string[] {
   const nameOf = (option: string): string | undefined => option.split('=')[0];
   const replaced = options.map((option) => add.find((each) => nameOf(each) === nameOf(option)) ?? option);
-  return [...replaced.filter((option) => !remove.includes(option)), ...add.filter((option) => !replaced.includes(option))];
+  return [
+    ...replaced.filter((option) => !remove.includes(option)),
+    ...add.filter((option) => !replaced.includes(option)),
+  ];
 }
 
 /** An emptied value goes, and so do the parents that held nothing else. */
@@ -33,14 +42,21 @@ export function withConfigChange(application: JsonObject, change: ConfigChange):
   const compareOptions = annotationOptions(application, COMPARE_OPTIONS);
   const settings: [FieldPath, Json, Json][] = [
     [['spec', 'ignoreDifferences'], rules, [...kept, ...addRules.filter((rule) => !includesRule(kept, rule))]],
-    [['spec', 'syncPolicy', 'syncOptions'], syncOptions, changedOptions(syncOptions, change.addSyncOptions, change.removeSyncOptions)],
+    [
+      ['spec', 'syncPolicy', 'syncOptions'],
+      syncOptions,
+      changedOptions(syncOptions, change.addSyncOptions, change.removeSyncOptions),
+    ],
     [
       ['metadata', 'annotations', COMPARE_OPTIONS],
       compareOptions.join(','),
       changedOptions(compareOptions, change.addCompareOptions, change.removeCompareOptions).join(','),
     ],
   ];
-  return settings.reduce((object, [path, old, value]) => (equal(old, value) ? object : withSetting(object, path, value)), application);
+  return settings.reduce(
+    (object, [path, old, value]) => (equal(old, value) ? object : withSetting(object, path, value)),
+    application,
+  );
 }
 
 export const changesApplication = ({ settings, parameters, ...rest }: ConfigChange): boolean =>

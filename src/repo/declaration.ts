@@ -28,7 +28,9 @@ export const editSourceEntry =
     const position = isIt(sources[index]) ? index : sources.findIndex(isIt);
     const path: FieldPath = sources.length ? ['spec', 'sources', { index: Math.max(0, position) }] : ['spec', 'source'];
     const source = valueAt(application, path);
-    return isObject(source) && (position >= 0 || !sources.length) ? withValueAt(application, path, change(source)) : application;
+    return isObject(source) && (position >= 0 || !sources.length)
+      ? withValueAt(application, path, change(source))
+      : application;
   };
 
 function editsMaking(resource: ResourceRef, from: JsonObject, to: JsonObject): ManifestEdit[] {
@@ -37,7 +39,9 @@ function editsMaking(resource: ResourceRef, from: JsonObject, to: JsonObject): M
     if (!isList(before) || !isList(after) || !equal(before, after.slice(0, before.length))) {
       return [{ resource, path, op: 'set', value: after }];
     }
-    return after.slice(before.length).map((value, at) => ({ resource, path, op: 'insert', index: before.length + at, value }));
+    return after
+      .slice(before.length)
+      .map((value, at) => ({ resource, path, op: 'insert', index: before.length + at, value }));
   });
 }
 
@@ -53,7 +57,9 @@ async function manifestsOf({ context, app }: Job, draft: Draft, ref: ResourceRef
       ['', ref.namespace].includes(refOf(object).namespace) &&
       (dig(object, 'spec', 'destination') ?? dig(object, 'spec', 'template')) !== undefined,
   );
-  const sameDestination = named.filter(({ object }) => contains(app.spec.destination, dig(object, 'spec', 'destination')));
+  const sameDestination = named.filter(({ object }) =>
+    contains(app.spec.destination, dig(object, 'spec', 'destination')),
+  );
   const sameSource = sameDestination.filter(({ object }) =>
     contains(sourcesOf(app.spec), dig(object, 'spec', 'sources') ?? [dig(object, 'spec', 'source') ?? null]),
   );
@@ -76,7 +82,9 @@ export async function editDeclaration(
     if (!set) return changeApplication(object);
     return withValueAt(object, ['spec', 'template'], changeApplication(isObject(template) ? template : {}));
   };
-  const notes = set ? [`The change is in the template of ApplicationSet ${name}, so every app that it generates gets it.`] : [];
+  const notes = set
+    ? [`The change is in the template of ApplicationSet ${name}, so every app that it generates gets it.`]
+    : [];
   if (/ignoreDifferences|syncOptions/.test(textAt(set?.object, 'spec', 'templatePatch') ?? '')) {
     notes.push(`The templatePatch of ApplicationSet ${name} may replace the change; look at it too.`);
   }
@@ -101,7 +109,10 @@ export async function editDeclaration(
   const [manifest, ...others] = await manifestsOf(job, draft, ref);
   if (!manifest) {
     const hint = parent ? `It comes from the source of ${parent.name}; name that` : 'If one is in git, name its';
-    return { status: 'no-source', reason: `No file in the checkout declares ${ref.kind} ${name}. ${hint} checkout with --repo.` };
+    return {
+      status: 'no-source',
+      reason: `No file in the checkout declares ${ref.kind} ${name}. ${hint} checkout with --repo.`,
+    };
   }
   if (others.length) {
     const files = [manifest, ...others].map(({ place }) => place.file);

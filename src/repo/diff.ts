@@ -11,7 +11,9 @@ import { secretLines } from './secret-lines.ts';
 function quotedName(name: string): string {
   if (/^[ !#-[\]-~]*$/.test(name)) return name;
   const escaped = [...Buffer.from(name)].map((byte) =>
-    byte < 0x20 || byte > 0x7e || byte === 0x22 || byte === 0x5c ? `\\${byte.toString(8).padStart(3, '0')}` : String.fromCharCode(byte),
+    byte < 0x20 || byte > 0x7e || byte === 0x22 || byte === 0x5c
+      ? `\\${byte.toString(8).padStart(3, '0')}`
+      : String.fromCharCode(byte),
   );
   return `"${escaped.join('')}"`;
 }
@@ -71,12 +73,17 @@ function header(patch: Patch): string[] {
   ];
   const binary = patch.files
     .filter((edit) => !hunksOf(edit))
-    .map(({ file }) => `The change to ${file} is in git's binary form: as text it would show a secret, or not be UTF-8.`);
+    .map(
+      ({ file }) => `The change to ${file} is in git's binary form: as text it would show a secret, or not be UTF-8.`,
+    );
   return [
     ...section('Do this first, before you merge:', instructionLines(patch.first)),
     ...section('Changes:', titled('patched')),
     ...section('Checks:', [...patch.checks, ...patch.sideEffects]),
-    ...section('Other apps that use these files:', patch.otherApps.map(({ name, effect }) => `${name}: ${effect}`)),
+    ...section(
+      'Other apps that use these files:',
+      patch.otherApps.map(({ name, effect }) => `${name}: ${effect}`),
+    ),
     ...section('Not in this patch:', titled('needs-a-person', 'no-source')),
     ...section('Notes:', [...patch.notes, ...binary]),
     ...section('Afterwards:', instructionLines(patch.steps)),

@@ -50,7 +50,9 @@ export function directorySource(site: Site, directory: Place): Source {
     uses: (draft, place) => isSelected(draft, site, directory, place),
     async locate(draft, { object }, path) {
       const manifest = manifestOf(draft, object);
-      return manifest ? locationOf(draft, spotBelow(manifest, ...path)) : { found: false, reason: 'No file declares it.' };
+      return manifest
+        ? locationOf(draft, spotBelow(manifest, ...path))
+        : { found: false, reason: 'No file declares it.' };
     },
     async *candidates(draft, { object, edits, comments }) {
       const manifest = manifestOf(draft, object);

@@ -8,7 +8,8 @@ export async function git(directory: string, ...args: string[]): Promise<string 
 
 /** Equal for the HTTPS, SSH and scp forms of one repository. It holds no credential. */
 export function repositoryName(url: string): string {
-  const [, host = '', path = url] = /^(?:[a-z+]+:\/\/)?(?:[^/]*@)?([^/:]*)(?::\d+(?=\/))?[:/](.*)$/i.exec(url.trim()) ?? [];
+  const [, host = '', path = url] =
+    /^(?:[a-z+]+:\/\/)?(?:[^/]*@)?([^/:]*)(?::\d+(?=\/))?[:/](.*)$/i.exec(url.trim()) ?? [];
   return `${host}/${path.replace(/^\/+|(\.git)?\/*$/g, '')}`.toLowerCase();
 }
 

@@ -54,9 +54,19 @@ export const editsFor = (edits: readonly ManifestEdit[], ref: ResourceRef): Mani
   edits.filter(({ resource }) => sameResource(resource, ref));
 
 /** The objects as a render should give them after the edits. */
-export function afterEdits(objects: readonly KubeObject[], edits: readonly ManifestEdit[], app: Application): KubeObject[] {
+export function afterEdits(
+  objects: readonly KubeObject[],
+  edits: readonly ManifestEdit[],
+  app: Application,
+): KubeObject[] {
   const subjects = edits.map(({ resource }) => findObject(objects, resource, app));
-  return objects.flatMap((object) => applyEdits(object, edits.filter((_, at) => subjects[at] === object)) ?? []);
+  return objects.flatMap(
+    (object) =>
+      applyEdits(
+        object,
+        edits.filter((_, at) => subjects[at] === object),
+      ) ?? [],
+  );
 }
 
 /** Whether one of the app's own fixes asks for this change. */

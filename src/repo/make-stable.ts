@@ -23,8 +23,15 @@ function instructions({ app }: Job, { name, namespace }: ResourceRef, copy: stri
     shellCommand('kubectl', 'create', ...inNamespace, '-f', '-'),
   ].join(' | ');
   return {
-    first: [{ text: `Copy the live Secret ${name} to ${copy}, outside git. Without it, new Pods cannot start.`, command }],
-    steps: [{ text: `Sync with pruning, which removes the old Secret ${name}.`, command: shellCommand('argocd', 'app', 'sync', qualifiedName(app), '--prune') }],
+    first: [
+      { text: `Copy the live Secret ${name} to ${copy}, outside git. Without it, new Pods cannot start.`, command },
+    ],
+    steps: [
+      {
+        text: `Sync with pruning, which removes the old Secret ${name}.`,
+        command: shellCommand('argocd', 'app', 'sync', qualifiedName(app), '--prune'),
+      },
+    ],
   };
 }
 
@@ -61,12 +68,14 @@ export async function makeStable(job: Job, start: Draft, resources: readonly Res
     if (source.kind === 'other') return needsPerson(source.whyNot);
     const objects = await source.render(placed.draft);
     const concerned = resources.flatMap((ref) => findObject(objects, ref, job.app) ?? []).map(refOf);
-    const isConcerned = ({ resource }: { resource: ResourceRef }): boolean => concerned.some((ref) => sameResource(ref, resource));
+    const isConcerned = ({ resource }: { resource: ResourceRef }): boolean =>
+      concerned.some((ref) => sameResource(ref, resource));
     const noise = concerned.length ? await unstableIn(source, placed.draft) : [];
     if (!noise.some(isConcerned)) continue;
     const secrets = noise.filter(({ resource }) => isSecret(resource));
     const chosen = secrets.some(isConcerned) ? secrets.filter(isConcerned) : secrets;
-    if (source.kind !== 'helm' || chosen.length === 0) return needsPerson('Give the field a fixed value in the template.');
+    if (source.kind !== 'helm' || chosen.length === 0)
+      return needsPerson('Give the field a fixed value in the template.');
     for (const secret of new Map(chosen.map(({ resource }) => [resource.name, resource])).values()) {
       const placement = await useExisting(job, source, placed.draft, secret);
       if (!placement.draft) return placement;

@@ -3,7 +3,14 @@ import type { Application } from '../evidence/application.ts';
 import { dig, equal, isList, isObject, type Json, keysOf, own, textAt } from '../object/json.ts';
 import { stringifyJson } from '../object/json-text.ts';
 import { describePath, type FieldPath } from '../object/path.ts';
-import { describeResource, isSecret, type KubeObject, type ResourceRef, refOf, resourceKey } from '../object/resource.ts';
+import {
+  describeResource,
+  isSecret,
+  type KubeObject,
+  type ResourceRef,
+  refOf,
+  resourceKey,
+} from '../object/resource.ts';
 import { shortened } from '../text/words.ts';
 
 /** Kustomize names a generated object after its content, so an edit renames it. */
@@ -16,7 +23,9 @@ export function findObject(objects: readonly KubeObject[], ref: ResourceRef, app
     if (object.kind !== ref.kind) return false;
     const found = refOf(object);
     const namespace = found.namespace || (app.spec.destination?.namespace ?? ref.namespace);
-    return found.group === ref.group && withoutHash(found) === withoutHash(ref) && [namespace, ''].includes(ref.namespace);
+    return (
+      found.group === ref.group && withoutHash(found) === withoutHash(ref) && [namespace, ''].includes(ref.namespace)
+    );
   });
   return alike.findLast((object) => refOf(object).name === ref.name) ?? alike.at(-1);
 }
@@ -68,4 +77,3 @@ export function describeChange({ resource, path, before, after }: Change): strin
   const old = before === undefined || typeof before === 'object' ? '' : ` from ${shown(before)}`;
   return `changes ${field} of ${object}${old} to ${shown(after)}`;
 }
-

@@ -20,7 +20,8 @@ export const placeInDeclaration = (
   draft: Draft,
   change: (application: JsonObject) => JsonObject,
   comments?: Comments,
-): Promise<Placement> => editDeclaration(job, draft, change, (parent, edits) => placeEdits(parent, draft, edits, comments), comments);
+): Promise<Placement> =>
+  editDeclaration(job, draft, change, (parent, edits) => placeEdits(parent, draft, edits, comments), comments);
 
 export async function settleCandidate(job: Job, source: Source, candidate: Candidate): Promise<Placement> {
   const { draft, via, note, sourceChange } = candidate;
@@ -71,7 +72,11 @@ async function placeInObject(
     const now = await producerOf([source], draft, resource, job.targets);
     const isTogether = source.kind === 'directory';
     // One Helm value can make several edits.
-    if (!now.object || (position > 0 && (isTogether || (edit.op !== 'insert' && progressOf(edit, now.object, now.object) === 'done')))) continue;
+    if (
+      !now.object ||
+      (position > 0 && (isTogether || (edit.op !== 'insert' && progressOf(edit, now.object, now.object) === 'done')))
+    )
+      continue;
     const task: Task = {
       ...now,
       edits: [edit, ...(isTogether ? pending.slice(1) : [])],
@@ -79,7 +84,8 @@ async function placeInObject(
       isShared: async (place) => (await neighboursOf(context, draft, app, fleet, [place])).length > 0,
     };
     const placement = await chooseCandidate(job, source, draft, task, (each) => settleCandidate(job, source, each));
-    if (!placement.draft) return unchecked ? needsPerson(`${unchecked} Without it, the place for this edit is not clear.`) : placement;
+    if (!placement.draft)
+      return unchecked ? needsPerson(`${unchecked} Without it, the place for this edit is not clear.`) : placement;
     placed = followedBy(placed, placement);
   }
   return placed;

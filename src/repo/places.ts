@@ -70,7 +70,8 @@ export function filesUnder(directory: Place, depth: 'flat' | 'deep' | 'linked'):
     if (above.includes(real)) throw new UserError(`${folder.file} is a symbolic link that leads in a circle.`);
     for (const entry of entriesIn(folder)) {
       const place = placeAt(folder, entry.name);
-      const isFolder = entry.isDirectory() || (depth === 'linked' && entry.isSymbolicLink() && kindAt(place) === 'directory');
+      const isFolder =
+        entry.isDirectory() || (depth === 'linked' && entry.isSymbolicLink() && kindAt(place) === 'directory');
       if (!isFolder) files.push(place);
       else if (depth !== 'flat') visit(place, [...above, real]);
       if (files.length > MOST_FILES) throw new UserError(`${directory.file} holds more than ${MOST_FILES} files.`);

@@ -28,7 +28,8 @@ async function otherAppsOf(jobs: readonly Job[], before: Draft, after: Draft): P
     for (const neighbour of await neighboursOf(job.context, before, job.app, job.fleet, editsBetween(before, after))) {
       const { app, files } = neighbour;
       if (others.has(appKey(app)) || jobs.some((each) => appKey(each.app) === appKey(app))) continue;
-      const effect = others.size < MOST_NEIGHBOURS_RENDERED ? await effectOn(neighbour, before, after, () => false) : {};
+      const effect =
+        others.size < MOST_NEIGHBOURS_RENDERED ? await effectOn(neighbour, before, after, () => false) : {};
       others.set(appKey(app), { name: qualifiedName(app), files, effect: describeEffect(effect) });
     }
   }
@@ -51,7 +52,9 @@ export async function prove(
       const isEdited = files.some((place) => source.uses(before, place));
       if (source.kind === 'other' || !(isEdited || after.sources.has(`${appKey(app)}#${source.site.index}`))) continue;
       if (isEdited && !knowsFleet && owners[0]?.kind === 'ApplicationSet') {
-        notes.push(`ApplicationSet ${owners[0].name} may generate other apps from the same files; they were not checked.`);
+        notes.push(
+          `ApplicationSet ${owners[0].name} may generate other apps from the same files; they were not checked.`,
+        );
       }
       try {
         const changes = await stableChanges(source, before, await source.render(before), await source.render(after));
@@ -60,7 +63,8 @@ export async function prove(
         const rest = unwanted.length ? `and in ${count(unwanted.length, 'other place')}` : 'and in nothing else';
         checks.push(`${HOW[source.kind]}: ${name} changes as intended, ${rest}.`);
       } catch (error) {
-        if (!(error instanceof NotRenderable)) throw error instanceof UserError ? new UserError(`With the patch: ${error.message}`) : error;
+        if (!(error instanceof NotRenderable))
+          throw error instanceof UserError ? new UserError(`With the patch: ${error.message}`) : error;
         checked = false;
         checks.push(`The patch for ${name} is unchecked: ${error.message}`);
       }

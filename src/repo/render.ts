@@ -1,7 +1,7 @@
 import type { Application } from '../evidence/application.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { toPointer } from '../object/path.ts';
-import { type KubeObject, resourceKey, sameResource, refOf } from '../object/resource.ts';
+import { type KubeObject, refOf, resourceKey, sameResource } from '../object/resource.ts';
 import { noneIfBroken } from './broken.ts';
 import { newDraft } from './draft.ts';
 import { findObject } from './objects.ts';
@@ -24,7 +24,11 @@ export const contextFor = (workspace: Workspace, { argocd, cluster, signal }: Re
 export const targetsOf = ({ app }: Evidence): KubeObject[] => app.resources.flatMap(({ target }) => target ?? []);
 
 /** As the repo-server would: with hooks, but with no tracking mark and no namespace filled in. */
-export async function renderApp(workspace: Workspace, app: Application, options: RenderOptions = {}): Promise<KubeObject[]> {
+export async function renderApp(
+  workspace: Workspace,
+  app: Application,
+  options: RenderOptions = {},
+): Promise<KubeObject[]> {
   const draft = newDraft();
   const sources = await openSources(contextFor(workspace, options), app, draft);
   return (await Promise.all(sources.map((source) => source.render(draft)))).flat();

@@ -36,8 +36,12 @@ export async function inScratch<Result>(files: Files, work: (directory: string) 
   }
 }
 
-export const runRenderer = ({ signal }: Context, program: string, args: readonly string[], cwd: string): Promise<RunResult> =>
-  run(program, args, { cwd, signal, timeoutMs: timeoutMs() });
+export const runRenderer = (
+  { signal }: Context,
+  program: string,
+  args: readonly string[],
+  cwd: string,
+): Promise<RunResult> => run(program, args, { cwd, signal, timeoutMs: timeoutMs() });
 
 /** The program ran, and did not like its input. */
 export class RenderError extends UserError {}

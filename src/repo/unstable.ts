@@ -32,7 +32,8 @@ export async function stableChanges(
   from: readonly KubeObject[],
   to: readonly KubeObject[],
 ): Promise<Change[]> {
-  const isBlank = (value: unknown): boolean => value === undefined || (typeof value === 'object' && !Object.keys(value ?? {}).length);
+  const isBlank = (value: unknown): boolean =>
+    value === undefined || (typeof value === 'object' && !Object.keys(value ?? {}).length);
   const changes = changesBetween(from, to).filter(({ before, after }) => !isBlank(before) || !isBlank(after));
   if (changes.length === 0) return [];
   const { context, app, index } = source.site;

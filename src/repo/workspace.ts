@@ -77,7 +77,11 @@ function pathsOf(app: Application, { path, ref }: AppSource): string[] {
   return [...(path ? [path] : []), ...referenced].map((each) => posix.normalize(each));
 }
 
-export async function checkoutFor(workspace: Workspace, app: Application, index: number): Promise<Checkout | undefined> {
+export async function checkoutFor(
+  workspace: Workspace,
+  app: Application,
+  index: number,
+): Promise<Checkout | undefined> {
   const source = sourcesOf(app.spec)[index];
   if (!source?.repoURL || isChartSource(source)) return undefined;
   const name = repositoryName(source.repoURL);
@@ -123,7 +127,9 @@ export async function checkoutWarnings(
     const { root, head } = checkout;
     const commit = comparedCommit(app, index);
     if (head && commit && head !== commit) {
-      warnings.add(`${root} is at ${head.slice(0, 7)}, but Argo CD compared ${qualifiedName(app)} with ${commit.slice(0, 7)}.`);
+      warnings.add(
+        `${root} is at ${head.slice(0, 7)}, but Argo CD compared ${qualifiedName(app)} with ${commit.slice(0, 7)}.`,
+      );
     }
     const edited = also.filter((each) => each.root === root).map(({ file }) => file);
     const files = await uncommittedFiles(checkout, [...pathsOf(app, source), ...edited]);

@@ -8,10 +8,10 @@ import { pathOf, realPlace, samePlace } from './places.ts';
 function put(edit: FileEdit, bytes: Uint8Array | null, mode: number | undefined): void {
   const path = pathOf(edit);
   try {
-    if (bytes === null) return rmSync(path, { force: true });
-    writeWhole(path, bytes, { overwrite: true, mode });
+    if (bytes === null) rmSync(path, { force: true });
+    else writeWhole(path, bytes, { overwrite: true, mode });
     // The umask may have narrowed it.
-    if (mode !== undefined) chmodSync(path, mode);
+    if (bytes && mode !== undefined) chmodSync(path, mode);
   } catch (error) {
     throw fileError('write', path, error);
   }

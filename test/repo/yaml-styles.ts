@@ -3,7 +3,22 @@ import fc from 'fast-check';
 
 const word = fc.constantFrom('name', 'image', 'port', 'spec', 'a.b/c', '__proto__', 'größe', 'x y', 'on', '80');
 const text = fc.oneof(
-  fc.constantFrom('api', 'ghcr.io/a:1', 'yes', '0644', '1e3', '', ' a', 'a: b', 'a #b', "it's", '"q"', '[x]', '*a', '-'),
+  fc.constantFrom(
+    'api',
+    'ghcr.io/a:1',
+    'yes',
+    '0644',
+    '1e3',
+    '',
+    ' a',
+    'a: b',
+    'a #b',
+    "it's",
+    '"q"',
+    '[x]',
+    '*a',
+    '-',
+  ),
   fc.constantFrom('one\ntwo\n', 'one\n  two', 'a\n\n', '\u001b[0m', '日本語', 'null', '2024-01-01', 'a,b'),
   fc.string({ maxLength: 6 }),
 );
@@ -46,7 +61,9 @@ function write(root, choices, { step, listStep, newline, finalNewline, marker })
     );
     if (!tall || items.length === 0) return `${open}${items.join(', ')}${close}`;
     const trailing = choose(2) ? ',' : '';
-    const lines = items.map((item, index) => `\n${margin}  ${item}${index < items.length - 1 ? ',' : trailing}${comment()}`);
+    const lines = items.map(
+      (item, index) => `\n${margin}  ${item}${index < items.length - 1 ? ',' : trailing}${comment()}`,
+    );
     return `${open}${lines.join('')}\n${margin} ${close}`;
   };
   const block = (each, path, margin) =>

@@ -13,7 +13,8 @@ const read = (text) => readDocument(text, 'a.yaml');
 const rewrite = (text, wanted, comments?) => rewriteDocument(text, wanted, 'a.yaml', comments);
 const set = (text, pointer, to) => rewrite(text, withValueAt(read(text), fromPointer(pointer, read(text)), to));
 const notes = (text) => text.match(/# note \d+/g) ?? [];
-const isSubsequence = (part, whole) => [...whole].reduce((at, each) => at + (each === [...part][at]), 0) >= [...part].length;
+const isSubsequence = (part, whole) =>
+  [...whole].reduce((at, each) => at + (each === [...part][at]), 0) >= [...part].length;
 const withLeaf = styledDocument.filter(({ leaves }) => leaves.length > 0);
 
 describe('in any style', () => {
@@ -99,13 +100,31 @@ test.each([
   ['leaves the anchor when an alias changes', 'a: &n {x: 1}\nb: *n\n', '/b/x', 2, 'a: &n {x: 1}\nb:\n  x: 2\n'],
   ['spells an alias out before its anchor goes', 'a: &n 1\nb: *n\n', '/a', undefined, 'b: 1\n'],
   ['overrides a merged key', 'a: &n {x: 1}\nb:\n  <<: *n\n', '/b/x', 2, 'a: &n {x: 1}\nb:\n  <<: *n\n  x: 2\n'],
-  ['removes a merged key', 'a: &n {x: 1, z: 2}\nb:\n  <<: *n\n  w: 3\n', '/b/x', undefined, 'a: &n {x: 1, z: 2}\nb:\n  w: 3\n  z: 2\n'],
+  [
+    'removes a merged key',
+    'a: &n {x: 1, z: 2}\nb:\n  <<: *n\n  w: 3\n',
+    '/b/x',
+    undefined,
+    'a: &n {x: 1, z: 2}\nb:\n  w: 3\n  z: 2\n',
+  ],
   ['sets the duplicate key that wins', 'a: 1\na: 2\n', '/a', 3, 'a: 1\na: 3\n'],
   ['removes every duplicate key', 'a: 1\nb: 1\na: 2\n', '/a', undefined, 'b: 1\n'],
   ['drops a tag that no longer fits', 'a: !!str 1\n', '/a', 2, 'a: 2\n'],
-  ['edits within a block scalar', 'a: | # c\n    x\n    y\n\nb: 1\n', '/a', 'x\nz\n', 'a: | # c\n    x\n    z\n\nb: 1\n'],
+  [
+    'edits within a block scalar',
+    'a: | # c\n    x\n    y\n\nb: 1\n',
+    '/a',
+    'x\nz\n',
+    'a: | # c\n    x\n    z\n\nb: 1\n',
+  ],
   ['adds to a file of comments', '# none yet\n', '/a', 1, '# none yet\na: 1\n'],
-  ['moves items with their comments', 'a:\n  # two\n  - 2\n  - 1 # one\n', '/a', [1, 2], 'a:\n  - 1 # one\n  # two\n  - 2\n'],
+  [
+    'moves items with their comments',
+    'a:\n  # two\n  - 2\n  - 1 # one\n',
+    '/a',
+    [1, 2],
+    'a:\n  - 1 # one\n  # two\n  - 2\n',
+  ],
   ['indents JSON with its tabs', '{\n\t"a": 1\n}\n', '/b', { c: 1 }, '{\n\t"a": 1,\n\t"b": {\n\t\t"c": 1\n\t}\n}\n'],
 ])('%s', (_, text, pointer, to, expected) => {
   expect(set(text, pointer, to)).toBe(expected);
@@ -117,7 +136,9 @@ test('renames a key in place', () => {
 
 test('a comment above a new item stays one line', () => {
   const comments = new Map([[fingerprint({ kind: 'A' }), 'why\nb: 2']]);
-  expect(rewrite('a: 1\n', { a: 1, rules: [{ kind: 'A' }] }, comments)).toBe('a: 1\nrules:\n  # why\\nb: 2\n  - kind: A\n');
+  expect(rewrite('a: 1\n', { a: 1, rules: [{ kind: 'A' }] }, comments)).toBe(
+    'a: 1\nrules:\n  # why\\nb: 2\n  - kind: A\n',
+  );
 });
 
 test('other documents keep their bytes', () => {

@@ -28,7 +28,11 @@ const sets = (layer: Layer, path: FieldPath): boolean =>
 const describeValues = (values: readonly Assignment[]): string =>
   `Helm value${values.length > 1 ? 's' : ''} ${series(values.map(({ path }) => describePath(path)))}`;
 
-export function locateValue({ draft, site, layers }: Release, path: FieldPath, others: readonly FieldPath[] = []): Location {
+export function locateValue(
+  { draft, site, layers }: Release,
+  path: FieldPath,
+  others: readonly FieldPath[] = [],
+): Location {
   const via = describeValues([path, ...others].map((each) => ({ path: each })));
   const depths = path.map((_, depth) => path.slice(0, path.length - depth));
   const layer = depths.map((each) => layers.findLast((candidate) => sets(candidate, each))).find(Boolean);
@@ -50,7 +54,8 @@ function withParameters({ site, layers }: Release, draft: Draft, assignments: re
     const { path, value = null } = assignment;
     if (value === null && !layers.some((each) => each !== layer && sets(each, path))) return [];
     // Without forceString, Helm would read "2" as a number and "null" as nothing.
-    const isText = typeof value === 'string' && (/^(\d+|true|false|null)$/.test(value) || dig(parameter, 'forceString') === true);
+    const isText =
+      typeof value === 'string' && (/^(\d+|true|false|null)$/.test(value) || dig(parameter, 'forceString') === true);
     return [withKey(withKey(parameter, 'value', String(value)), 'forceString', isText || undefined)];
   };
   return withOption(draft, site, ['helm', 'parameters'], (parameters) => {
@@ -60,7 +65,10 @@ function withParameters({ site, layers }: Release, draft: Draft, assignments: re
 }
 
 function layersToTry(layers: readonly Layer[], assignments: readonly Assignment[]): Layer[] {
-  const winner = Math.max(0, layers.findLastIndex((layer) => layer.kind !== 'parameter' && assignments.some(({ path }) => sets(layer, path))));
+  const winner = Math.max(
+    0,
+    layers.findLastIndex((layer) => layer.kind !== 'parameter' && assignments.some(({ path }) => sets(layer, path))),
+  );
   const [own, ...above] = layers.slice(winner).filter(({ kind }) => kind !== 'parameter');
   const files = above.filter(({ kind }) => kind === 'file').toReversed();
   const inline = above.filter(({ kind }) => kind === 'inline');
@@ -81,7 +89,8 @@ export function* assign(
   const isParameter = ({ path, value = null }: Assignment): boolean =>
     isScalar(value) && layers.some((layer) => layer.kind === 'parameter' && sets(layer, path));
   const rest = assignments.filter((each) => !isParameter(each));
-  const base = rest.length < assignments.length ? withParameters(release, draft, assignments.filter(isParameter)) : { draft };
+  const base =
+    rest.length < assignments.length ? withParameters(release, draft, assignments.filter(isParameter)) : { draft };
   const wanted = rest.reduce((each, { path, value }) => withValueAt(each, path, value), values);
   const paths = rest.map(({ path }) => settablePath(path));
   if (assignments.length === 0 || paths.some((path) => holdsMask(valueAt(wanted, path)))) return;
@@ -102,7 +111,11 @@ export function* assign(
       const sourceChange = (source: JsonObject): JsonObject => changes.reduce((each, one) => one(each), source);
       yield { draft: next.draft, via, sourceChange: changes.length ? sourceChange : undefined };
     } else if (layer.kind !== 'parameter' && layer.spot) {
-      yield { ...base, via, draft: withSpot(base.draft, layer.spot, change(objectAtSpot(base.draft, layer.spot)), comments) };
+      yield {
+        ...base,
+        via,
+        draft: withSpot(base.draft, layer.spot, change(objectAtSpot(base.draft, layer.spot)), comments),
+      };
     }
   }
 }

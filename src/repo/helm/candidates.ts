@@ -15,9 +15,14 @@ import { fieldIn, type Prober } from './probe.ts';
 import { editedTemplates, fieldInTemplate, guarded, templateFor } from './template.ts';
 
 /** The edit, moved from the object into the value that is copied there. */
-function assignmentsThrough({ value, depth, offset }: Passage, edit: ManifestEdit, { values, subject }: Prober): Assignment[] {
+function assignmentsThrough(
+  { value, depth, offset }: Passage,
+  edit: ManifestEdit,
+  { values, subject }: Prober,
+): Assignment[] {
   const [step, ...rest] = edit.path.slice(depth);
-  const steps = step === undefined ? [] : [isItemStep(step) && 'index' in step ? { index: step.index - offset } : step, ...rest];
+  const steps =
+    step === undefined ? [] : [isItemStep(step) && 'index' in step ? { index: step.index - offset } : step, ...rest];
   const path = [...value.path, ...steps];
   const whole = valueAt(subject.object, edit.path);
   const own = isList(value.value) ? value.value.length : 0;
@@ -26,11 +31,16 @@ function assignmentsThrough({ value, depth, offset }: Passage, edit: ManifestEdi
   if (moved.op === 'set' && step === undefined && isList(moved.value) && isList(whole)) {
     moved = { ...moved, value: moved.value.slice(offset, moved.value.length - (whole.length - offset - own)) };
   }
-  return valueChanges(values, applyEdits(values as KubeObject, [moved])).map((change) => ({ path: change.path, value: change.after }));
+  return valueChanges(values, applyEdits(values as KubeObject, [moved])).map((change) => ({
+    path: change.path,
+    value: change.after,
+  }));
 }
 
 const reference = (path: FieldPath): string | undefined =>
-  path.every((step) => typeof step === 'string' && /^[A-Za-z_]\w*$/.test(step)) ? `$.Values.${path.join('.')}` : undefined;
+  path.every((step) => typeof step === 'string' && /^[A-Za-z_]\w*$/.test(step))
+    ? `$.Values.${path.join('.')}`
+    : undefined;
 
 export async function* helmCandidates(prober: Prober, task: Task): AsyncIterable<Candidate> {
   const { release, values, subject } = prober;
@@ -41,7 +51,8 @@ export async function* helmCandidates(prober: Prober, task: Task): AsyncIterable
   const template = place && templateFor(chartText(release.chart, subject.template), subject.object);
   const assigning = (assignments: readonly Assignment[], draft?: Draft): Iterable<Candidate> =>
     assign(release, values, assignments, { draft, comments: task.comments });
-  const inTemplate = (text: string): Draft => (place ? withText(release.draft, place, text.trim() ? text : null) : release.draft);
+  const inTemplate = (text: string): Draft =>
+    place ? withText(release.draft, place, text.trim() ? text : null) : release.draft;
   const edited = template ? editedTemplates(template, edit, task.comments) : [];
   const isLiteral = template && path.length > 0 && fieldInTemplate(template, path).isLiteral;
 
@@ -54,13 +65,16 @@ export async function* helmCandidates(prober: Prober, task: Task): AsyncIterable
   async function* byText(wanted: Json, ...rounds: Round[]): AsyncIterable<Candidate> {
     for (const round of rounds) {
       for await (const hit of scalarControls(prober, path, round)) {
-        if (hit.object) yield* assigning(compose(fieldIn(hit.object, subject.object, path), hit.values, current, wanted));
+        if (hit.object)
+          yield* assigning(compose(fieldIn(hit.object, subject.object, path), hit.values, current, wanted));
       }
     }
   }
   async function* byPassage(): AsyncIterable<Candidate> {
-    const item = edit.op === 'insert' ? edit.value : edit.op === 'set' && isList(edit.value) ? edit.value[0] : undefined;
-    for await (const passage of passages(prober, path, item)) yield* assigning(assignmentsThrough(passage, edit, prober));
+    const item =
+      edit.op === 'insert' ? edit.value : edit.op === 'set' && isList(edit.value) ? edit.value[0] : undefined;
+    for await (const passage of passages(prober, path, item))
+      yield* assigning(assignmentsThrough(passage, edit, prober));
   }
   function* byCondition(condition: string, assignment: Assignment): Iterable<Candidate> {
     const text = template && edited[0] !== undefined ? guarded(template.text, edited[0], condition) : undefined;

@@ -19,7 +19,8 @@ export interface Chart {
 
 const MOST_NESTED_CHARTS = 10;
 
-export const chartText = ({ files }: Pick<Chart, 'files'>, file: string): string => decodeText(files.get(file) ?? Buffer.alloc(0), file);
+export const chartText = ({ files }: Pick<Chart, 'files'>, file: string): string =>
+  decodeText(files.get(file) ?? Buffer.alloc(0), file);
 
 export const chartYaml = (chart: Pick<Chart, 'files'>, file: string): Json => parseYaml(chartText(chart, file), file);
 
@@ -30,8 +31,11 @@ const localDependency = (directory: Place, dependency: Json): Place | undefined 
 
 /** The chart's directory, and those of the dependencies that it names by path. */
 export function chartDirectories(draft: Draft, directory: Place, depth = 0): Place[] {
-  const dependencies = documentsIn(draft, placeAt(directory, 'Chart.yaml')).flatMap(({ value }) => listAt(value, 'dependencies'));
-  const local = depth < MOST_NESTED_CHARTS ? dependencies.flatMap((each) => localDependency(directory, each) ?? []) : [];
+  const dependencies = documentsIn(draft, placeAt(directory, 'Chart.yaml')).flatMap(({ value }) =>
+    listAt(value, 'dependencies'),
+  );
+  const local =
+    depth < MOST_NESTED_CHARTS ? dependencies.flatMap((each) => localDependency(directory, each) ?? []) : [];
   return [directory, ...local.flatMap((each) => chartDirectories(draft, each, depth + 1))];
 }
 
@@ -44,7 +48,8 @@ async function chartIn(context: Context, draft: Draft, directory: Place, depth =
     if (bytes) files.set(file, bytes);
     places.set(file, place);
   }
-  const listed = (...names: string[]): Json[] => names.flatMap((name) => listAt(chartYaml({ files }, name), 'dependencies'));
+  const listed = (...names: string[]): Json[] =>
+    names.flatMap((name) => listAt(chartYaml({ files }, name), 'dependencies'));
   for (const dependency of listed('Chart.yaml', 'requirements.yaml')) {
     const [name = '', repository] = [textAt(dependency, 'name'), textAt(dependency, 'repository')];
     const isVendored = [...files.keys()].some(
@@ -55,14 +60,20 @@ async function chartIn(context: Context, draft: Draft, directory: Place, depth =
     const locked = listed('Chart.lock', 'requirements.lock').find((each) => textAt(each, 'name') === name);
     const inner: Chart = local
       ? await chartIn(context, draft, local, depth + 1)
-      : { files: await pullChart(context, repository, name, textAt(locked ?? dependency, 'version')), places: new Map() };
+      : {
+          files: await pullChart(context, repository, name, textAt(locked ?? dependency, 'version')),
+          places: new Map(),
+        };
     for (const [file, bytes] of inner.files) files.set(`charts/${name}/${file}`, bytes);
     for (const [file, place] of inner.places) places.set(`charts/${name}/${file}`, place);
   }
   return { files, places };
 }
 
-async function offeredChart({ context, app, spec }: Site, version: string | undefined): Promise<ChartFiles | undefined> {
+async function offeredChart(
+  { context, app, spec }: Site,
+  version: string | undefined,
+): Promise<ChartFiles | undefined> {
   const { chartDir } = context.workspace;
   if (!chartDir) return undefined;
   const files = await cached(context, 'chart-dir', async () => readChart(chartDir));
@@ -80,6 +91,7 @@ export async function chartOf(draft: Draft, site: Site): Promise<Chart> {
   const { context, app, index, spec, directory } = site;
   if (directory) return chartIn(context, draft, directory);
   const version = (spec.chart && comparedRevision(app, index)) || spec.targetRevision;
-  const files = (await offeredChart(site, version)) ?? (await pullChart(context, spec.repoURL, spec.chart ?? '', version));
+  const files =
+    (await offeredChart(site, version)) ?? (await pullChart(context, spec.repoURL, spec.chart ?? '', version));
   return { files, places: new Map() };
 }

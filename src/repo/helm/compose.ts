@@ -23,7 +23,12 @@ const typedLike = ({ path, value }: Value, part: string): Value => ({
 });
 
 /** The values to set, as few as will do. Empty where no values give `wanted`. */
-export function compose(shape: Json | undefined, values: readonly Marked[], current: Json | undefined, wanted: Json): Value[] {
+export function compose(
+  shape: Json | undefined,
+  values: readonly Marked[],
+  current: Json | undefined,
+  wanted: Json,
+): Value[] {
   const [first] = values;
   const text = String(shape);
   if (!first || values.length > MOST_PARTS) return [];
@@ -35,7 +40,8 @@ export function compose(shape: Json | undefined, values: readonly Marked[], curr
   const own = values.map(({ value }) => String(value ?? ''));
   const old = fill(own) === current ? own : (partsOf(text, values, String(current)) ?? own);
   for (const [at, value] of values.entries()) {
-    const [part] = partsOf(fill(old.map((each, other) => (other === at ? undefined : each))), [value], String(wanted)) ?? [];
+    const [part] =
+      partsOf(fill(old.map((each, other) => (other === at ? undefined : each))), [value], String(wanted)) ?? [];
     if (part !== undefined) return [typedLike(value, part)];
   }
   const parts = partsOf(text, values, String(wanted)) ?? old;

@@ -42,11 +42,15 @@ export function resolveFile(site: Site, path: string): Place | undefined {
   if (index < 0) {
     const file = withBuildEnvironment(path, site);
     const { directory } = site;
-    return directory && (file.startsWith('/') ? placeAt({ ...directory, file: '.' }, `.${file}`) : placeAt(directory, file));
+    return (
+      directory && (file.startsWith('/') ? placeAt({ ...directory, file: '.' }, `.${file}`) : placeAt(directory, file))
+    );
   }
   const root = site.checkouts[index]?.root;
   if (root) return placeAt({ root, file: '.' }, withBuildEnvironment(rest, site));
-  throw new NotRenderable(`There is no checkout of ${repositoryName(sources[index]?.repoURL ?? '')}, which has ${path}; name one with --repo.`);
+  throw new NotRenderable(
+    `There is no checkout of ${repositoryName(sources[index]?.repoURL ?? '')}, which has ${path}; name one with --repo.`,
+  );
 }
 
 function expanded(place: Place): Place[] {
@@ -60,12 +64,16 @@ function expanded(place: Place): Place[] {
 /** A string is a URL, or a file within a pulled chart. A file that is also named outright keeps that position. */
 export function valueFilesOf(draft: Draft, site: Site): (Place | string)[] {
   const entries = listAt(specOf(draft, site).helm, 'valueFiles').map(String);
-  const resolved = entries.map((entry) => (/^\w+:\/\//.test(entry) ? entry : (resolveFile(site, entry) ?? posix.normalize(entry))));
+  const resolved = entries.map((entry) =>
+    /^\w+:\/\//.test(entry) ? entry : (resolveFile(site, entry) ?? posix.normalize(entry)),
+  );
   const isSame = (a: Place | string, b: Place | string): boolean =>
     typeof a === 'string' || typeof b === 'string' ? a === b : samePlace(a, b);
   return resolved
     .flatMap((each): (Place | string)[] =>
-      typeof each === 'string' ? [each] : expanded(each).filter((match) => match === each || !resolved.some((other) => isSame(other, match))),
+      typeof each === 'string'
+        ? [each]
+        : expanded(each).filter((match) => match === each || !resolved.some((other) => isSame(other, match))),
     )
     .filter((each, position, all) => all.findIndex((other) => isSame(other, each)) === position);
 }
@@ -82,22 +90,34 @@ export function layersOf(draft: Draft, site: Site, chart: Chart): Layer[] {
     if (typeof file !== 'string') {
       if (bytesIn(draft, file)) return [{ kind: 'file', ...fileLayer(draft, file) }];
     } else if (/^https?:/.test(file)) return [{ kind: 'file', argument: file, values: {} }];
-    else if (file.includes('://')) throw new NotRenderable(`A Helm plugin reads ${file}, and whydrift runs no plugins.`);
-    else if (chart.files.has(file)) return [{ kind: 'file', argument: `chart/${file}`, values: chartYaml(chart, file) }];
+    else if (file.includes('://'))
+      throw new NotRenderable(`A Helm plugin reads ${file}, and whydrift runs no plugins.`);
+    else if (chart.files.has(file))
+      return [{ kind: 'file', argument: `chart/${file}`, values: chartYaml(chart, file) }];
     if (dig(helm, 'ignoreMissingValueFiles') === true) return [];
     throw new UserError(`The values file ${typeof file === 'string' ? file : file.file} does not exist.`);
   });
   const [object, text] = [dig(helm, 'valuesObject'), textAt(helm, 'values')];
-  const inline: Layer = text && !isObject(object)
-    ? { kind: 'inline', option: 'values', values: parseYaml(text, "The Application's helm.values") }
-    : { kind: 'inline', option: 'valuesObject', values: object ?? {} };
+  const inline: Layer =
+    text && !isObject(object)
+      ? { kind: 'inline', option: 'values', values: parseYaml(text, "The Application's helm.values") }
+      : { kind: 'inline', option: 'valuesObject', values: object ?? {} };
   const parameters = listAt(helm, 'parameters').map((parameter): Layer => {
-    const [name, value] = [textAt(parameter, 'name') ?? '', withBuildEnvironment(textAt(parameter, 'value') ?? '', site)];
+    const [name, value] = [
+      textAt(parameter, 'name') ?? '',
+      withBuildEnvironment(textAt(parameter, 'value') ?? '', site),
+    ];
     const isText = dig(parameter, 'forceString') === true;
     const path = parameterPath(name);
     const escaped = /^\{.*\}$/s.test(value) ? value : value.replace(/(?<!\\),/g, '\\,');
     const flag = `--set${isText ? '-string' : ''}=${name}=${escaped}`;
-    return { kind: 'parameter', name, path, flag, values: withValueAt<Json>({}, path, isText ? value : parameterValue(value)) };
+    return {
+      kind: 'parameter',
+      name,
+      path,
+      flag,
+      values: withValueAt<Json>({}, path, isText ? value : parameterValue(value)),
+    };
   });
   const base = defaults ? fileLayer(draft, defaults) : { values: chartYaml(chart, 'values.yaml') };
   return [{ kind: 'defaults', ...base }, ...files, inline, ...parameters];

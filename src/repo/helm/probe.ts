@@ -24,8 +24,16 @@ export interface Prober {
   left: number;
 }
 
-export function proberFor(release: Release, values: JsonObject, baseline: readonly Rendered[], object: KubeObject): Prober {
-  const subject = baseline.findLast((each) => sameResource(refOf(each.object), refOf(object))) ?? { object, template: '' };
+export function proberFor(
+  release: Release,
+  values: JsonObject,
+  baseline: readonly Rendered[],
+  object: KubeObject,
+): Prober {
+  const subject = baseline.findLast((each) => sameResource(refOf(each.object), refOf(object))) ?? {
+    object,
+    template: '',
+  };
   return { release, values, baseline, subject, left: MOST_PROBES };
 }
 
@@ -50,7 +58,8 @@ export const markCollections = (values: readonly Value[], item: Json | undefined
 
 /** A changed value may rename the object. Its template and its position there still tell it. */
 function counterpart({ subject, baseline }: Prober, rendered: readonly Rendered[]): KubeObject | undefined {
-  const isAlike = ({ object, template }: Rendered): boolean => template === subject.template && object.kind === subject.object.kind;
+  const isAlike = ({ object, template }: Rendered): boolean =>
+    template === subject.template && object.kind === subject.object.kind;
   const [before, now] = [baseline.filter(isAlike), rendered.filter(isAlike)];
   const named = now.find(({ object }) => sameResource(refOf(object), refOf(subject.object)));
   return (named ?? (now.length === before.length ? now[before.indexOf(subject)] : undefined))?.object;
@@ -80,7 +89,12 @@ export interface Hit extends Sighting {
 }
 
 /** Returns whether the group had any effect. `mustAct` saves the render that would only confirm that. */
-export async function* search(prober: Prober, group: readonly Marked[], read: Reading, mustAct = false): AsyncGenerator<Hit, boolean> {
+export async function* search(
+  prober: Prober,
+  group: readonly Marked[],
+  read: Reading,
+  mustAct = false,
+): AsyncGenerator<Hit, boolean> {
   if (group.length === 0 || prober.left <= 0) return false;
   if (!mustAct || group.length === 1) {
     prober.left--;
@@ -94,13 +108,19 @@ export async function* search(prober: Prober, group: readonly Marked[], read: Re
         yield { ...sighting, values };
         // One mark may have hidden another, as a digest hides a tag.
         for (const value of values.length > 1 ? values : []) yield* search(prober, [value], read);
-        yield* search(prober, group.filter((each) => !values.includes(each)), read);
+        yield* search(
+          prober,
+          group.filter((each) => !values.includes(each)),
+          read,
+        );
         return true;
       }
     } catch (error) {
       if (!(error instanceof RenderError)) throw error;
       const { message } = error;
-      const rest = group.filter(({ mark, path }) => !message.includes(mark) && !message.includes(`.Values.${describePath(path)}`));
+      const rest = group.filter(
+        ({ mark, path }) => !message.includes(mark) && !message.includes(`.Values.${describePath(path)}`),
+      );
       if (rest.length < group.length || group.length === 1) {
         yield* search(prober, group.length === 1 ? [] : rest, read);
         return true;
@@ -118,7 +138,8 @@ export function fieldIn(probed: Json | undefined, original: Json | undefined, pa
   const [step, ...rest] = path;
   if (step === undefined) return probed;
   const was = valueAt(original, [step]);
-  const byPosition = isList(probed) && isList(original) && was !== undefined ? probed[original.indexOf(was)] : undefined;
+  const byPosition =
+    isList(probed) && isList(original) && was !== undefined ? probed[original.indexOf(was)] : undefined;
   const named = valueAt(probed, [step]);
   return fieldIn(named === undefined ? byPosition : named, was, rest);
 }

@@ -26,7 +26,10 @@ async function referencesTo(context: Context, repository: string, chart: string,
   const listed = await runRenderer(context, 'helm', ['repo', 'list', '--output=json'], cwd);
   const known = succeeded(listed) ? tryParseJson(listed.stdout) : undefined;
   const bare = (url = ''): string => url.replace(/\/+$/, '');
-  const name = textAt(isList(known) ? known.find((each) => bare(textAt(each, 'url')) === bare(repository)) : null, 'name');
+  const name = textAt(
+    isList(known) ? known.find((each) => bare(textAt(each, 'url')) === bare(repository)) : null,
+    'name',
+  );
   return [...(name ? [['--', `${name}/${chart}`]] : []), [`--repo=${repository}`, '--', chart]];
 }
 
@@ -39,7 +42,8 @@ export const pullChart = (context: Context, repository: string, chart: string, v
         const args = ['pull', '--untar', `--untardir=${into}`, `--version=${version}`, ...reference];
         const result = await runRenderer(context, 'helm', args, directory);
         if (result.outcome === 'missing') throw new NotRenderable('helm is not installed.');
-        const unpacked = succeeded(result) && readdirSync(into).find((name) => readdirSync(join(into, name)).length > 0);
+        const unpacked =
+          succeeded(result) && readdirSync(into).find((name) => readdirSync(join(into, name)).length > 0);
         if (unpacked) return readChart(join(into, unpacked));
         failure = describeFailure('helm', result).replace(/\/\/[^/@\s]+@/g, '//');
       }

@@ -41,7 +41,9 @@ function readOutput(output: string): Rendered[] {
 function releaseFlags({ app, context: { cluster } }: Site, helm: JsonObject | undefined): string[] {
   const namespace = textAt(helm, 'namespace') || app.spec.destination?.namespace;
   const kubeVersion = textAt(helm, 'kubeVersion') || /\d+\.\d+(\.\d+)?/.exec(cluster?.version ?? '')?.[0];
-  const kinds = (cluster?.apiResources ?? []).map(({ group, version, kind }) => `${group && `${group}/`}${version}/${kind}`);
+  const kinds = (cluster?.apiResources ?? []).map(
+    ({ group, version, kind }) => `${group && `${group}/`}${version}/${kind}`,
+  );
   const own = listAt(helm, 'apiVersions');
   return [
     `--name-template=${textAt(helm, 'releaseName') || app.metadata.name}`,
@@ -73,9 +75,11 @@ export function renderRelease({ draft, site, chart, layers }: Release, variation
     files.set(file, content ?? '');
     return file;
   };
-  const asFile = (each: Json): string[] => (isObject(each) && keysOf(each).length ? [`--values=${staged(stringifyJson(each))}`] : []);
+  const asFile = (each: Json): string[] =>
+    isObject(each) && keysOf(each).length ? [`--values=${staged(stringifyJson(each))}`] : [];
   const valueFlags = layers.flatMap((layer): string[] => {
-    if (layer.kind === 'file') return [`--values=${layer.argument ?? staged(layer.spot && bytesIn(draft, layer.spot.place))}`];
+    if (layer.kind === 'file')
+      return [`--values=${layer.argument ?? staged(layer.spot && bytesIn(draft, layer.spot.place))}`];
     if (layer.kind === 'inline') return [...asFile(layer.values), ...asFile(values ?? {})];
     return layer.kind === 'parameter' && valueAt(values, layer.path) === undefined ? [layer.flag] : [];
   });

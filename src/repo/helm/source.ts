@@ -34,22 +34,34 @@ async function locate(prober: Prober, path: FieldPath): Promise<Location> {
     }
   }
   if (!written?.isLiteral && path.length > 0) {
-    for await (const { value, depth } of passages(prober, path)) return locateValue(release, [...value.path, ...path.slice(depth)]);
+    for await (const { value, depth } of passages(prober, path))
+      return locateValue(release, [...value.path, ...path.slice(depth)]);
   }
   const place = release.chart.places.get(subject.template);
   if (!place) return { found: false, reason: `The chart's ${subject.template} decides it; no value does.` };
-  return { found: true, ...realPlace(place), line: written?.line ?? 1, exact: written?.isWritten ?? false, via: 'Helm template' };
+  return {
+    found: true,
+    ...realPlace(place),
+    line: written?.line ?? 1,
+    exact: written?.isWritten ?? false,
+    via: 'Helm template',
+  };
 }
 
 /** With no helm to ask, only a value that alone equals the field is taken to be its source. */
-async function* uncheckedCandidates(draft: Draft, site: Site, { object, edits: [edit] }: Task): AsyncIterable<Candidate> {
+async function* uncheckedCandidates(
+  draft: Draft,
+  site: Site,
+  { object, edits: [edit] }: Task,
+): AsyncIterable<Candidate> {
   const release = site.directory && (await releaseOf(draft, site).catch(() => undefined));
   if (!release || edit.op !== 'set') return;
   const values = await valuesOf(release);
   const field = valueAt(object, edit.path);
   if (matchingValues(values, edit.value).some(({ value }) => value === edit.value)) return;
   const [only, another] = matchingValues(values, field).filter(({ value }) => value === field);
-  if (only && !another && typeof field === 'string') yield* assign(release, values, [{ path: only.path, value: edit.value }]);
+  if (only && !another && typeof field === 'string')
+    yield* assign(release, values, [{ path: only.path, value: edit.value }]);
 }
 
 export const helmSource = (site: Site): Source => ({
@@ -58,12 +70,15 @@ export const helmSource = (site: Site): Source => ({
   whyNot: site.directory
     ? 'No value of the chart was found to make this change, and its template is too intricate to edit.'
     : "No value of the chart was found to make this change, so only the chart's authors can. Use the ignore rule meanwhile.",
-  render: async (draft, again) => (await renderRelease(await releaseOf(draft, site), { again })).map(({ object }) => object),
+  render: async (draft, again) =>
+    (await renderRelease(await releaseOf(draft, site), { again })).map(({ object }) => object),
   uses(draft, place) {
     const files = valueFilesOf(draft, site).flatMap((file) => (typeof file === 'string' ? [] : [realPlace(file)]));
     // A values file beside the chart counts only for the apps that name it.
     const inChart = (site.directory ? chartDirectories(draft, site.directory) : []).some((directory) => {
-      const file = isUnder(place, realPlace(directory)) ? place.file.slice(directory.file === '.' ? 0 : realPlace(directory).file.length + 1) : '';
+      const file = isUnder(place, realPlace(directory))
+        ? place.file.slice(directory.file === '.' ? 0 : realPlace(directory).file.length + 1)
+        : '';
       return /^(values\.yaml$|(templates|charts|crds)\/)/.test(file);
     });
     return inChart || files.some((file) => samePlace(file, place));
@@ -73,6 +88,8 @@ export const helmSource = (site: Site): Source => ({
     return { found: false, reason: 'The chart cannot be rendered here, so the value behind this field is unknown.' };
   },
   async *candidates(draft, task) {
-    yield* task.canRender ? helmCandidates(await openProber(draft, site, task.object), task) : uncheckedCandidates(draft, site, task);
+    yield* task.canRender
+      ? helmCandidates(await openProber(draft, site, task.object), task)
+      : uncheckedCandidates(draft, site, task);
   },
 });

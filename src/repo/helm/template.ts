@@ -27,11 +27,20 @@ export function templateFor(text: string, object: KubeObject): Template | undefi
   const masked = text
     .replace(ACTION, (action) => `wdaction${actions.push(action) - 1}x`)
     .replace(/^([ \t]*)((?:wdaction\d+x[ \t]*)+)(?=\r?$)/gm, '$1#wdline $2');
-  const restore = (each: string): string => each.replaceAll('#wdline ', '').replace(STAND_IN, (_, at) => actions[Number(at)] ?? '');
+  const restore = (each: string): string =>
+    each.replaceAll('#wdline ', '').replace(STAND_IN, (_, at) => actions[Number(at)] ?? '');
   const documents = unlessBroken(() => documentsOf(masked, 'The template'), []);
-  const names = documents.map(({ value }) => (textAt(value, 'kind') === object.kind || isComputed(textAt(value, 'kind')) ? (textAt(value, 'metadata', 'name') ?? 'wdaction0x') : ''));
+  const names = documents.map(({ value }) =>
+    textAt(value, 'kind') === object.kind || isComputed(textAt(value, 'kind'))
+      ? (textAt(value, 'metadata', 'name') ?? 'wdaction0x')
+      : '',
+  );
   const fitting = names.flatMap((name, at) => (isComputed(name) ? [at] : []));
-  const index = names.includes(nameOf(object)) ? names.indexOf(nameOf(object)) : fitting.length === 1 ? fitting[0] : undefined;
+  const index = names.includes(nameOf(object))
+    ? names.indexOf(nameOf(object))
+    : fitting.length === 1
+      ? fitting[0]
+      : undefined;
   return index === undefined ? undefined : { text, documents, index, object, restore };
 }
 
@@ -47,11 +56,18 @@ function pathIn({ documents, index, object }: Template, path: FieldPath): FieldP
   });
 }
 
-export function fieldInTemplate(template: Template, path: FieldPath): { line: number; isWritten: boolean; isLiteral: boolean } {
+export function fieldInTemplate(
+  template: Template,
+  path: FieldPath,
+): { line: number; isWritten: boolean; isLiteral: boolean } {
   const { documents, index, restore } = template;
   const own = pathIn(template, path);
   const value = valueAt(documents[index]?.value, own);
-  const above = documents.map(({ text }) => text).join('').split('\n').slice(0, lineOf(documents, index, own) - 1);
+  const above = documents
+    .map(({ text }) => text)
+    .join('')
+    .split('\n')
+    .slice(0, lineOf(documents, index, own) - 1);
   const line = above.length ? restore(above.join('\n')).split('\n').length + 1 : 1;
   return { line, isWritten: value !== undefined, isLiteral: isScalar(value) && value !== null && !isComputed(value) };
 }
@@ -64,7 +80,9 @@ function withKeyPlaced(before: Json, after: Json, path: FieldPath): Json[] {
   if (typeof key !== 'string' || !isObject(map)) return [after];
   const others = entriesOf(map).filter(([each]) => each !== key);
   const places = others.flatMap(([, value], at) => (isScalar(value) && value !== null ? [at + 1] : []));
-  const placed = places.map((at) => withValueAt(after, parent, Object.fromEntries(others.toSpliced(at, 0, [key, map[key] ?? null]))));
+  const placed = places.map((at) =>
+    withValueAt(after, parent, Object.fromEntries(others.toSpliced(at, 0, [key, map[key] ?? null]))),
+  );
   return [after, ...placed.slice(0, 2)];
 }
 
@@ -89,5 +107,8 @@ export function guarded(text: string, without: string, condition: string): strin
   const end = start + lines.length - rest.length;
   const [, margin, newline] = /^( *).*?(\r?\n)$/s.exec(lines[start] ?? '') ?? [];
   if (!newline || end <= start || lines.toSpliced(start, end - start).join('') !== without) return undefined;
-  return lines.toSpliced(end, 0, `${margin}{{- end }}${newline}`).toSpliced(start, 0, `${margin}{{- if ${condition} }}${newline}`).join('');
+  return lines
+    .toSpliced(end, 0, `${margin}{{- end }}${newline}`)
+    .toSpliced(start, 0, `${margin}{{- if ${condition} }}${newline}`)
+    .join('');
 }

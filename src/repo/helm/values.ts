@@ -35,7 +35,9 @@ export async function valuesOf(release: Release): Promise<JsonObject> {
     await subchartValues(release),
   );
   const templates = [...chart.files.keys()].filter((file) => /^templates\/.*\.(ya?ml|tpl)$/.test(file));
-  const read = templates.flatMap((file) => [...chartText(chart, file).matchAll(/\.Values\.([\w.]*\w)/g)].map(([, path = '']) => path));
+  const read = templates.flatMap((file) =>
+    [...chartText(chart, file).matchAll(/\.Values\.([\w.]*\w)/g)].map(([, path = '']) => path),
+  );
   for (const path of [...new Set(read)].map((each) => each.split('.'))) {
     const fits = path.every((_, depth) => isObject(valueAt(values, path.slice(0, depth)) ?? {}));
     if (fits && valueAt(values, path) === undefined) values = withValueAt(values, path, null);
@@ -46,7 +48,10 @@ export async function valuesOf(release: Release): Promise<JsonObject> {
 /** Every value below the root: maps and lists too. */
 export function allValues(value: Json, path: FieldPath = []): Value[] {
   const children = isList(value) ? value.map((item, index) => [{ index }, item] as const) : entriesOf(value);
-  return children.flatMap(([step, child]) => [{ path: [...path, step], value: child }, ...allValues(child, [...path, step])]);
+  return children.flatMap(([step, child]) => [
+    { path: [...path, step], value: child },
+    ...allValues(child, [...path, step]),
+  ]);
 }
 
 /** A list cannot be set in part, so the path of a value within one ends at the list. */
@@ -54,4 +59,3 @@ export function settablePath(path: FieldPath): FieldPath {
   const item = path.findIndex(isItemStep);
   return item < 0 ? path : path.slice(0, item);
 }
-

@@ -11,7 +11,8 @@ import { renderStaged } from '../stage.ts';
 import { imageEntry } from './images.ts';
 import { allFiles, allLayers, type Layer, layerAt } from './tree.ts';
 
-const HARMLESS_FLAGS = /--(load-restrictor|reorder|helm-kube-version|helm-api-versions)[= ]+\S+|--enable-(helm|managedby-label)(?!\S)/g;
+const HARMLESS_FLAGS =
+  /--(load-restrictor|reorder|helm-kube-version|helm-api-versions)[= ]+\S+|--enable-(helm|managedby-label)(?!\S)/g;
 
 function componentsOf(options: JsonObject | undefined, directory: Place): readonly Json[] {
   const isOptional = dig(options, 'ignoreMissingComponents') === true;
@@ -24,7 +25,10 @@ export const overlayOf = (draft: Draft, site: Site, directory: Place): Layer =>
 /** What the repo-server's `kustomize edit` calls make of the kustomization. */
 function withOptions({ kustomization, directory }: Layer, options: JsonObject, site: Site): JsonObject {
   const filled = (key: string, fill: boolean): JsonObject | undefined => {
-    const pairs = entriesOf(dig(options, key)).map(([name, value]) => [name, fill ? withBuildEnvironment(String(value), site) : value]);
+    const pairs = entriesOf(dig(options, key)).map(([name, value]) => [
+      name,
+      fill ? withBuildEnvironment(String(value), site) : value,
+    ]);
     return pairs.length ? Object.fromEntries(pairs) : undefined;
   };
   const merged = (key: string, pairs: JsonObject | undefined): Json | undefined => {
@@ -38,8 +42,12 @@ function withOptions({ kustomization, directory }: Layer, options: JsonObject, s
   const labels = filled('commonLabels', true);
   const isLoose = dig(options, 'labelWithoutSelector') === true;
   const images = listAt(options, 'images').map((image) => imageEntry(withBuildEnvironment(String(image), site)));
-  const replicas = listAt(options, 'replicas').map((each) => ({ name: dig(each, 'name'), count: Number(dig(each, 'count')) }));
-  const looseLabels = labels && isLoose ? [{ pairs: labels, includeTemplates: dig(options, 'labelIncludeTemplates') }] : [];
+  const replicas = listAt(options, 'replicas').map((each) => ({
+    name: dig(each, 'name'),
+    count: Number(dig(each, 'count')),
+  }));
+  const looseLabels =
+    labels && isLoose ? [{ pairs: labels, includeTemplates: dig(options, 'labelIncludeTemplates') }] : [];
   const named = ['namePrefix', 'nameSuffix', 'namespace'].filter((key) => textAt(options, key));
   return {
     ...kustomization,
@@ -48,7 +56,10 @@ function withOptions({ kustomization, directory }: Layer, options: JsonObject, s
     replicas: replacing('replicas', replicas),
     labels: [...listAt(kustomization, 'labels'), ...looseLabels],
     commonLabels: merged('commonLabels', isLoose ? undefined : labels),
-    commonAnnotations: merged('commonAnnotations', filled('commonAnnotations', dig(options, 'commonAnnotationsEnvsubst') === true)),
+    commonAnnotations: merged(
+      'commonAnnotations',
+      filled('commonAnnotations', dig(options, 'commonAnnotationsEnvsubst') === true),
+    ),
     patches: [...listAt(kustomization, 'patches'), ...listAt(options, 'patches')],
     components: [...new Set([...listAt(kustomization, 'components'), ...componentsOf(options, directory)])],
   };
@@ -77,7 +88,10 @@ export async function build(draft: Draft, site: Site, directory: Place, again?: 
   const options = specOf(draft, site).kustomize;
   if (options) files.set(overlay.spot.place.file, stringifyJson(withOptions(overlay, options, site)));
   const args = [`./${directory.file}`, ...flagsFor(overlay, site)];
-  const programs = [['kustomize', 'build', ...args], ['kubectl', 'kustomize', ...args]] as const;
+  const programs = [
+    ['kustomize', 'build', ...args],
+    ['kubectl', 'kustomize', ...args],
+  ] as const;
   const read = (output: string): KubeObject[] => parseManifests(output, "Kustomize's output");
   return renderStaged(site.context, { programs, files, what: directory.file }, read, again);
 }

@@ -1,6 +1,6 @@
 // An edit as a patch in the app's own overlay, which changes no other environment.
 import { applyEdits, type ManifestEdit } from '../../object/edit.ts';
-import { entriesOf, equal, isList, type Json, type JsonObject, listAt, textAt, dig } from '../../object/json.ts';
+import { dig, entriesOf, equal, isList, type Json, type JsonObject, listAt, textAt } from '../../object/json.ts';
 import { type FieldPath, isItemStep, toPointer, valueAt, withValueAt } from '../../object/path.ts';
 import { type KubeObject, refOf } from '../../object/resource.ts';
 import { parseYaml } from '../../object/yaml.ts';
@@ -37,7 +37,9 @@ function operationFor(object: KubeObject, edit: ManifestEdit): JsonObject {
 
 function targetFor({ object, objects }: Task, name: string): JsonObject {
   const { group, kind, namespace, name: rendered } = refOf(object);
-  const twins = objects.filter((each) => each !== object && each.kind === kind && refOf(each).name === rendered).map(refOf);
+  const twins = objects
+    .filter((each) => each !== object && each.kind === kind && refOf(each).name === rendered)
+    .map(refOf);
   return {
     group: twins.some((twin) => twin.group !== group) ? group : undefined,
     kind,

@@ -36,7 +36,9 @@ function inline(draft: Draft, spot: Spot, text: string): PatchText {
     documents,
     locate(document, path) {
       const header = locationOf(draft, spot, 'Kustomize patch');
-      return header.found && text.includes('\n') ? { ...header, line: header.line + lineOf(documents, document, path) } : header;
+      return header.found && text.includes('\n')
+        ? { ...header, line: header.line + lineOf(documents, document, path) }
+        : header;
     },
     write(later, document, value, comments) {
       const current = documentsOf(String(valueAtSpot(later, spot)), what);
@@ -82,7 +84,9 @@ function pathWithin(operation: Json, { object, path }: Query): FieldPath | undef
   const [own, field] = [pointerTokens(textAt(operation, 'path') ?? ''), pointerTokens(toPointer(path, object))];
   const isAppended = (depth: number): boolean => own[depth] === '-' && depth === own.length - 1 && depth < field.length;
   const isSetting = ['add', 'replace'].includes(textAt(operation, 'op') ?? '');
-  return isSetting && own.every((token, depth) => token === field[depth] || isAppended(depth)) ? path.slice(own.length) : undefined;
+  return isSetting && own.every((token, depth) => token === field[depth] || isAppended(depth))
+    ? path.slice(own.length)
+    : undefined;
 }
 
 function operationSetters(text: PatchText, document: number, operations: readonly Json[], query: Query): Setter[] {
@@ -93,7 +97,10 @@ function operationSetters(text: PatchText, document: number, operations: readonl
     const edited = (edit: ManifestEdit): Json =>
       edit.op === 'remove' && rest.length === 0
         ? operations.toSpliced(index, 1)
-        : (dig(applyEdits({ operations } as unknown as KubeObject, [{ ...edit, path: ['operations', ...path] }]), 'operations') ?? []);
+        : (dig(
+            applyEdits({ operations } as unknown as KubeObject, [{ ...edit, path: ['operations', ...path] }]),
+            'operations',
+          ) ?? []);
     return [
       {
         place: text.place,
@@ -115,9 +122,14 @@ export function patchSetters(layer: Layer, query: Query): Setter[] {
     const target = dig(entry, 'target');
     if (target && !targets(target, query)) return [];
     const bare = typeof entry === 'string' ? entry : undefined;
-    const [file, written] = bare?.includes('\n') ? [undefined, bare] : [bare ?? textAt(entry, 'path'), textAt(entry, 'patch')];
+    const [file, written] = bare?.includes('\n')
+      ? [undefined, bare]
+      : [bare ?? textAt(entry, 'path'), textAt(entry, 'patch')];
     const text = unlessBroken(
-      () => (file ? inFile(draft, placeAt(layer.directory, file)) : inline(draft, bare ? spot : spotBelow(spot, 'patch'), written ?? '')),
+      () =>
+        file
+          ? inFile(draft, placeAt(layer.directory, file))
+          : inline(draft, bare ? spot : spotBelow(spot, 'patch'), written ?? ''),
       undefined,
     );
     return (text?.documents ?? []).flatMap(({ value }, document) => {

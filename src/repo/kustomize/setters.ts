@@ -58,19 +58,29 @@ function entrySetters({ kustomization, spot }: Layer, { draft, object, path, nam
   });
   const replicas = listAt(kustomization, 'replicas').flatMap((entry, index) => {
     const at = spotBelow(spot, 'replicas', { index });
-    return isReplicas(path) && names.has(textAt(entry, 'name') ?? '') ? [plain(spotBelow(at, 'count'), at, 'replicas')] : [];
+    return isReplicas(path) && names.has(textAt(entry, 'name') ?? '')
+      ? [plain(spotBelow(at, 'count'), at, 'replicas')]
+      : [];
   });
   const [section, key] = path.slice(-2);
   const maps: FieldPath[] =
-    section === 'annotations' ? [['commonAnnotations']] : section === 'labels' ? [['commonLabels'], ...listAt(kustomization, 'labels').map((_, index) => ['labels', { index }, 'pairs'])] : [];
+    section === 'annotations'
+      ? [['commonAnnotations']]
+      : section === 'labels'
+        ? [['commonLabels'], ...listAt(kustomization, 'labels').map((_, index) => ['labels', { index }, 'pairs'])]
+        : [];
   const common = maps.map((map) => spotBelow(spot, ...map, key ?? '')).map((at) => plain(at, at, String(at.within[0])));
   return [...images.toReversed(), ...replicas.toReversed(), ...common.filter(({ value }) => value !== undefined)];
 }
 
 function manifestSetters(layer: Layer, place: Place, { draft, object, path, names }: Query): Setter[] {
-  const alike = manifestsIn(draft, place).filter((each) => each.object.kind === object.kind && names.has(nameOf(each.object)));
+  const alike = manifestsIn(draft, place).filter(
+    (each) => each.object.kind === object.kind && names.has(nameOf(each.object)),
+  );
   // The namespace may have been replaced, so it only decides between twins.
-  const exact = alike.filter((each) => dig(each.object, 'metadata', 'namespace') === dig(object, 'metadata', 'namespace'));
+  const exact = alike.filter(
+    (each) => dig(each.object, 'metadata', 'namespace') === dig(object, 'metadata', 'namespace'),
+  );
   return (exact.length ? exact : alike).map((manifest) => ({
     place,
     declares: true,
@@ -79,8 +89,13 @@ function manifestSetters(layer: Layer, place: Place, { draft, object, path, name
     edit(later, edit, comments) {
       const edited = withSpot(later, manifest, applyEdits(manifest.object, [edit]) ?? undefined, comments);
       if (bytesIn(edited, place)) return edited;
-      const isIt = (entry: Json): boolean => !String(entry).includes(':') && samePlace(placeAt(layer.directory, String(entry)), place);
-      return withSpot(edited, spotBelow(layer.spot, 'resources'), listAt(layer.kustomization, 'resources').filter((entry) => !isIt(entry)));
+      const isIt = (entry: Json): boolean =>
+        !String(entry).includes(':') && samePlace(placeAt(layer.directory, String(entry)), place);
+      return withSpot(
+        edited,
+        spotBelow(layer.spot, 'resources'),
+        listAt(layer.kustomization, 'resources').filter((entry) => !isIt(entry)),
+      );
     },
   }));
 }
@@ -89,5 +104,7 @@ export const settersIn = (layer: Layer, query: Query): Setter[] => [
   ...entrySetters(layer, query),
   ...(query.path.length ? patchSetters(layer, query) : []),
   ...generatorSetters(layer, query),
-  ...layer.resources.toReversed().flatMap((each) => (isLayer(each) ? settersIn(each, query) : manifestSetters(layer, each, query))),
+  ...layer.resources
+    .toReversed()
+    .flatMap((each) => (isLayer(each) ? settersIn(each, query) : manifestSetters(layer, each, query))),
 ];

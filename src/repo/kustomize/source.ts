@@ -17,7 +17,8 @@ import type { Query } from './setter.ts';
 import { imageAt, isReplicas, namesOf, settersIn, withoutAffixes } from './setters.ts';
 import { allFiles, allLayers, KUSTOMIZATION_FILES, type Layer, layerAt } from './tree.ts';
 
-const reads = (layer: Layer, place: Place): boolean => allFiles(layer).some((file) => samePlace(realPlace(file), realPlace(place)));
+const reads = (layer: Layer, place: Place): boolean =>
+  allFiles(layer).some((file) => samePlace(realPlace(file), realPlace(place)));
 
 /** The checkout's kustomizations that are neither part of this overlay nor built on it. */
 async function otherOverlays(draft: Draft, { context, checkouts, index }: Site, overlay: Layer): Promise<Layer[]> {
@@ -25,15 +26,23 @@ async function otherOverlays(draft: Draft, { context, checkouts, index }: Site, 
   if (!checkout) return [];
   const { root } = checkout;
   const all = await cached(context, `kustomizations ${root}`, async () => {
-    const files = await filesHolding(checkout, '.', KUSTOMIZATION_FILES.map((name) => `:(glob)**/${name}`));
+    const files = await filesHolding(
+      checkout,
+      '.',
+      KUSTOMIZATION_FILES.map((name) => `:(glob)**/${name}`),
+    );
     return files.flatMap((file) => unlessBroken(() => [layerAt(draft, parentOf({ root, file }))], []));
   });
-  const holds = (outer: Layer, inner: Layer): boolean => allLayers(outer).some(({ directory }) => samePlace(directory, inner.directory));
+  const holds = (outer: Layer, inner: Layer): boolean =>
+    allLayers(outer).some(({ directory }) => samePlace(directory, inner.directory));
   return all.filter((layer) => !holds(overlay, layer) && !holds(layer, overlay));
 }
 
 /** The Application's own `images` and `replicas` win over every file. */
-function optionFor({ object, path, names }: Query, options: Json | undefined): { key: string; isIt: (entry: Json) => boolean } | undefined {
+function optionFor(
+  { object, path, names }: Query,
+  options: Json | undefined,
+): { key: string; isIt: (entry: Json) => boolean } | undefined {
   const image = imageAt(object, path);
   const option = image
     ? { key: 'images', isIt: (entry: Json) => yieldsImage(imageEntry(String(entry)), image) }
@@ -67,7 +76,9 @@ export function kustomizeSource(site: Site, directory: Place): Source {
     let base: Candidate = { draft: start };
     if (option) {
       const change = (list: Json | undefined): Json | undefined => {
-        const entries = listAt({ list }, 'list').flatMap((entry) => (option.isIt(entry) ? editedOption(entry, task) : [entry]));
+        const entries = listAt({ list }, 'list').flatMap((entry) =>
+          option.isIt(entry) ? editedOption(entry, task) : [entry],
+        );
         return entries.length ? entries : undefined;
       };
       base = { ...withOption(start, site, ['kustomize', option.key], change), via: `kustomize.${option.key}` };
@@ -76,7 +87,9 @@ export function kustomizeSource(site: Site, directory: Place): Source {
     const shared = new Set<Place>();
     for (const { place } of [...setting, ...manifests]) {
       if (samePlace(place, overlay.spot.place)) continue;
-      const isShared = (await otherOverlays(start, site, overlay)).some((layer) => unlessBroken(() => reads(layer, place), false));
+      const isShared = (await otherOverlays(start, site, overlay)).some((layer) =>
+        unlessBroken(() => reads(layer, place), false),
+      );
       if (isShared || (await task.isShared(place))) shared.add(place);
     }
     const isOwn = ({ place }: { place: Place }): boolean => !shared.has(place);
@@ -87,7 +100,8 @@ export function kustomizeSource(site: Site, directory: Place): Source {
       // A value in a lower layer would show through, so it goes from all of them.
       const draft = setting.filter(isOwn).reduce((each, setter) => setter.edit(each, edit), base.draft);
       base = { ...base, draft, sideEffects: likeliest?.isFinal ? 'any' : undefined };
-      if ((setting.length > 0 || option) && setting.every(isOwn) && (task.canRender || manifests.length > 0)) yield base;
+      if ((setting.length > 0 || option) && setting.every(isOwn) && (task.canRender || manifests.length > 0))
+        yield base;
     } else {
       const isNew = valueAt(task.object, edit.path) === undefined;
       const choices = isNew ? manifests : [...new Set([...(likeliest ? [likeliest] : []), ...setting])];
@@ -104,7 +118,8 @@ export function kustomizeSource(site: Site, directory: Place): Source {
       yield { draft, note, via: 'Kustomize images', sideEffects: 'any' };
     }
     for (const from of new Set([base.draft, option ? base.draft : start])) {
-      for (const draft of overlayPatches(from, overlay, task, name)) yield { ...base, draft, note, via: base.via ?? 'Kustomize patch' };
+      for (const draft of overlayPatches(from, overlay, task, name))
+        yield { ...base, draft, note, via: base.via ?? 'Kustomize patch' };
     }
   }
 

@@ -27,14 +27,18 @@ export const kustomizationIn = (directory: Place): Place | undefined =>
 
 const isRemote = (reference: string): boolean => /^([a-z+]+:\/\/|git@|git::|github\.com[/:])/i.test(reference);
 
-const PATH_KEYS = /^(path|paths|env|envs|files|valuesFile|additionalValuesFiles|patchesStrategicMerge|crds|configurations)$/;
+const PATH_KEYS =
+  /^(path|paths|env|envs|files|valuesFile|additionalValuesFiles|patchesStrategicMerge|crds|configurations)$/;
 const OPAQUE_KEYS = /^(valuesInline|labels|commonLabels|commonAnnotations|fieldSpecs?|metadata|options|jsonOp)$/;
 
 /** A generator's file may come with its key: `key=path`. */
 function pathsIn(value: Json | undefined, key: string): string[] {
   if (isList(value)) return value.flatMap((item) => pathsIn(item, key));
-  if (typeof value !== 'string') return entriesOf(value).flatMap(([name, each]) => (OPAQUE_KEYS.test(name) ? [] : pathsIn(each, name)));
-  return PATH_KEYS.test(key) && !value.includes('\n') && !isRemote(value) ? [key === 'files' ? value.replace(/^[^=]*=/, '') : value] : [];
+  if (typeof value !== 'string')
+    return entriesOf(value).flatMap(([name, each]) => (OPAQUE_KEYS.test(name) ? [] : pathsIn(each, name)));
+  return PATH_KEYS.test(key) && !value.includes('\n') && !isRemote(value)
+    ? [key === 'files' ? value.replace(/^[^=]*=/, '') : value]
+    : [];
 }
 
 function chartFiles(directory: Place, kustomization: JsonObject): Place[] {
@@ -44,7 +48,12 @@ function chartFiles(directory: Place, kustomization: JsonObject): Place[] {
 }
 
 /** `components` are those that the Application adds. */
-export function layerAt(draft: Draft, directory: Place, components: readonly Json[] = [], above: readonly string[] = []): Layer {
+export function layerAt(
+  draft: Draft,
+  directory: Place,
+  components: readonly Json[] = [],
+  above: readonly string[] = [],
+): Layer {
   const place = kustomizationIn(directory);
   if (!place) throw new UserError(`${directory.file} has no kustomization.yaml.`);
   const real = realPlace(directory).file;

@@ -12,7 +12,8 @@ export function withDocument(
   comments?: Comments,
 ): string {
   const texts = documents.map(({ text }) => text);
-  if (value !== undefined) return texts.with(index, rewriteDocument(texts[index] ?? '', value, what, comments)).join('');
+  if (value !== undefined)
+    return texts.with(index, rewriteDocument(texts[index] ?? '', value, what, comments)).join('');
   const rest = texts.toSpliced(index, 1).join('');
   // A file that did not open with a separator should not come to.
   return index === 0 && !texts[0]?.startsWith('---') ? rest.replace(/^---[ \t]*\r?\n/, '') : rest;
@@ -20,4 +21,9 @@ export function withDocument(
 
 /** The document of a file that is meant to have one, such as a values file. */
 export const mainDocument = (documents: readonly Document[]): number =>
-  documents.length - 1 - Math.max(0, documents.toReversed().findIndex(({ value }) => value !== null));
+  documents.length -
+  1 -
+  Math.max(
+    0,
+    documents.toReversed().findIndex(({ value }) => value !== null),
+  );

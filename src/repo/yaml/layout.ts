@@ -132,6 +132,7 @@ export function lineEnd(text: string, offset: number): number {
 
 export const columnOf = (text: string, offset: number): number => offset - lineStart(text, offset);
 
-export const startsLine = (text: string, offset: number): boolean => !text.slice(lineStart(text, offset), offset).trim();
+export const startsLine = (text: string, offset: number): boolean =>
+  !text.slice(lineStart(text, offset), offset).trim();
 
 export const lineNumber = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;

@@ -70,11 +70,14 @@ function listStep(page: Page, node: Node, current: readonly Json[], wanted: read
   const parts = now.length === then.length ? [] : diffArrays(now.slice(position), then.slice(position));
   const firstKept = parts.findIndex((part) => !part.added && !part.removed);
   const hunk = firstKept < 0 ? parts : parts.slice(0, firstKept);
-  const [removed = 0, added = 0] = (['removed', 'added'] as const).map((side) => hunk.find((part) => part[side])?.count);
+  const [removed = 0, added = 0] = (['removed', 'added'] as const).map(
+    (side) => hunk.find((part) => part[side])?.count,
+  );
   const [entry, old, fresh] = [node.entries[position], current[position], wanted[position]];
   const best = likeness(old, fresh);
   const isNew = removed === 0 || wanted.slice(position, position + added).some((item) => likeness(old, item) > best);
-  const isGone = added === 0 || current.slice(position, position + removed).some((item) => likeness(item, fresh) > best);
+  const isGone =
+    added === 0 || current.slice(position, position + removed).some((item) => likeness(item, fresh) > best);
   // An item that only resembles a removed one must not inherit its comments.
   const bringsComment = added > 0 && style.comments?.has(then[position] ?? '');
   if (fresh !== undefined && ((added > removed && isNew) || bringsComment)) {
