@@ -1,4 +1,4 @@
-import type { ProseSpan } from '../../explain/markdown.ts';
+import { type ProseSpan, spansOf } from '../../explain/markdown.ts';
 import type { Page } from '../../explain/pages.ts';
 import { layOut, type ProseLine, pageProse } from '../../explain/prose.ts';
 import { type Line, styled } from '../screen/line.ts';
@@ -13,6 +13,8 @@ const TONES: Record<ProseSpan['style'], Tone> = {
 };
 
 const toLine = (spans: ProseLine): Line => spans.flatMap(({ text, style }) => styled(TONES[style], text));
+
+export const markdownLine = (markdown: string): Line => toLine(spansOf(markdown));
 
 export const markdownLines = (markdown: string, width: number): Line[] => layOut(markdown, width).map(toLine);
 

@@ -1,0 +1,26 @@
+import { factsAbout, isPaired } from '../../findings/facts.ts';
+import { checkProposal } from '../../fixes/check.ts';
+import { editsToMatchLive, removal } from '../../fixes/edits.ts';
+import type { Check } from '../../fixes/fix.ts';
+import { series } from '../../text/words.ts';
+import type { LessonChoice } from '../lesson.ts';
+import type { Verdict } from '../play.ts';
+import { type Scene, subjectOf } from '../scene.ts';
+
+function checkOf(scene: Scene, { git, rule, syncOptions, compareOptions }: NonNullable<LessonChoice['try']>): Check {
+  const { diagnosis, jq } = scene;
+  const { findings, resource } = subjectOf(scene);
+  const fields = isPaired(resource) ? findings.map((finding) => factsAbout(diagnosis.evidence, resource, finding)) : [];
+  const change = { addRules: rule && [rule], addSyncOptions: syncOptions, addCompareOptions: compareOptions };
+  const edits = git === 'remove' ? fields.map(removal) : editsToMatchLive(fields);
+  const fix = git ? ({ kind: 'git', edits } as const) : ({ kind: rule ? 'ignore' : 'argocd', change } as const);
+  return checkProposal(diagnosis, findings, { ...fix, title: '', reason: '' }, { jq });
+}
+
+/** A choice that is a fix is also tried in the model, so that the learner need not take the lesson's word for it. */
+export function judgeChoice(scene: Scene | undefined, { right, why, try: attempt }: LessonChoice): Verdict {
+  if (!scene || !attempt) return { right, why };
+  const { verdict, summary, hides } = checkOf(scene, attempt);
+  const cost = verdict === 'holds' && hides.length > 0 ? ` It hides changes to ${series(hides)}.` : '';
+  return { right, why, found: `Tried in the model: ${summary}${cost}` };
+}

@@ -1,0 +1,71 @@
+import { describe, expect, it } from 'vitest';
+import { guidedQuestions } from '../../src/learn/guided.ts';
+import { recordedPlan } from '../support/diagnosing.ts';
+import { recordedCases } from '../support/recordings.ts';
+
+const findingsOf = async (id, access) => (await recordedPlan(id, access)).findings;
+const questionsOf = async (id, step) =>
+  guidedQuestions((await findingsOf(id))[0]).filter((question) => question.step === step);
+const rightOnes = ({ choices }) => choices.filter(({ right }) => right).map(({ label }) => label);
+
+describe('guided mode', () => {
+  it.each(['admin', 'argocd'])(
+    'asks answerable questions that hold the answer back, with %s access',
+    async (access) => {
+      let asked = 0;
+      for (const { id } of recordedCases()) {
+        for (const finding of await findingsOf(id, access)) {
+          for (const { step, facts, prompt, hint, terms, choices } of guidedQuestions(finding)) {
+            asked++;
+            expect(new Set(choices.map(({ label }) => label)).size, id).toBe(choices.length);
+            expect([...choices.map(({ why }) => why), ...terms.map(({ meaning }) => meaning)], id).not.toContain('');
+            if (step !== 'what' && step !== 'who') continue;
+            const seenEarly = [
+              prompt,
+              hint,
+              ...facts.map(({ text }) => text),
+              ...choices.map((each) => (each.right ? '' : each.why)),
+            ];
+            expect(seenEarly.join('\n'), id).not.toContain(finding.headline);
+          }
+        }
+      }
+      expect(asked).toBeGreaterThan(100);
+    },
+  );
+
+  it.each([
+    ['git-ahead', 'what', "On git's side"],
+    ['hotfix-image', 'what', 'In the cluster'],
+    ['crd-defaults', 'what', 'Live has it'],
+    ['hpa', 'who', 'A controller'],
+    ['hotfix-image', 'who', 'A person'],
+    ['image-mirror', 'who', 'A webhook'],
+    ['crd-defaults', 'who', 'The API server'],
+    ['random-password', 'who', 'Nobody in the cluster'],
+    ['image-mirror', 'check', 'Synced, and every later change'],
+  ])('in %s, takes for %s: %s', async (id, step, answer) => {
+    expect(rightOnes((await questionsOf(id, step))[0])).toEqual([expect.stringContaining(answer)]);
+  });
+
+  it('tells why a webhook is innocent', async () => {
+    const [, which] = await questionsOf('image-mirror', 'who');
+    expect(rightOnes(which)).toEqual(['mirror.example.com']);
+    expect(which.choices.find(({ right }) => !right).why).toMatch(/^It never sees this object: \w/);
+  });
+
+  it('calls none of several candidates wrong, and none of them certain', async () => {
+    const [, which] = await questionsOf('toleration-added', 'who');
+    expect(rightOnes(which)).toHaveLength(3);
+    expect(which.choices.find(({ right }) => right).why).toContain('but so do others');
+  });
+
+  it('tells what a rule would hide', async () => {
+    const [finding] = await findingsOf('image-mirror');
+    const { title } = finding.fixes.find(({ kind }) => kind === 'ignore');
+    const choice = guidedQuestions(finding)
+      .flatMap(({ choices }) => choices)
+      .find(({ label }) => label === title);
+    expect(choice).toMatchObject({ right: false, why: expect.stringMatching(/image|release/) });
+  });
+});
