@@ -1,0 +1,56 @@
+// What someone must know before applying an export. Every string here is raw.
+import type { Instruction } from '../fixes/fix.ts';
+import { yamlComment } from '../report/change.ts';
+import { groupBy } from '../report/groups.ts';
+import { wrapped } from '../report/terminal.ts';
+import { someOf } from '../report/values.ts';
+import { fingerprint } from '../object/json.ts';
+import { appNameOf, type Choice } from './choose.ts';
+
+/** Each sentence once, led by the apps that it is about. */
+export function perApp(choices: readonly Choice[], sentencesOf: (choice: Choice) => readonly (string | false | undefined)[]): string[] {
+  const entries = choices.flatMap((choice) =>
+    sentencesOf(choice).flatMap((sentence) => (sentence ? [{ app: appNameOf(choice.plan), sentence }] : [])),
+  );
+  return groupBy(entries, ({ sentence }) => sentence).map(
+    (group) => `${someOf([...new Set(group.map(({ app }) => app))])}: ${group[0].sentence}`,
+  );
+}
+
+export const cautionsOf = (choices: readonly Choice[]): string[] =>
+  perApp(choices, ({ fix }) => [
+    fix.needsDecision && `"${fix.title}" needs your decision; read it before you apply it.`,
+    fix.drawback && `"${fix.title}" has a drawback: ${fix.drawback}`,
+    fix.check.verdict === 'not-checked' && `"${fix.title}" is not checked: ${fix.check.summary}`,
+    fix.check.freezes.length > 0 && `Later changes in git to ${someOf(fix.check.freezes)} would not be applied.`,
+    ...(fix.warnings ?? []),
+  ]);
+
+export const instructionsOf = (choices: readonly Choice[], when: 'first' | 'steps'): Instruction[] =>
+  groupBy(
+    choices.flatMap(({ fix }) => fix[when] ?? []),
+    (step) => fingerprint({ ...step }),
+  ).map(([step]) => step);
+
+export const commentLines = (text: string): string[] => wrapped(text, 98).map(yamlComment);
+
+/** Numbered steps as `#` comments. A command stays on one line, so that it can be copied. */
+export const instructionComments = (heading: string, steps: readonly Instruction[]): string[] =>
+  steps.length === 0
+    ? []
+    : [
+        yamlComment(heading),
+        ...steps.flatMap(({ text, command }, position) => [
+          ...wrapped(text, 93).map((line, row) => yamlComment(`${(row ? '' : `${position + 1}.`).padStart(4)} ${line}`)),
+          ...(command?.split('\n') ?? []).map((line) => yamlComment(`       ${line}`)),
+        ]),
+      ];
+
+/** The body between the steps that go before it and those that go after it. */
+export const withInstructions = (choices: readonly Choice[], body: readonly string[]): string =>
+  [
+    ...instructionComments('Do this FIRST:', instructionsOf(choices, 'first')),
+    ...body,
+    ...instructionComments('Afterwards:', instructionsOf(choices, 'steps')),
+    '',
+  ].join('\n');
