@@ -17,7 +17,7 @@ export const changesApplication = ({ change }: Fix): boolean => {
   return Object.values(lists).some((list) => list?.length);
 };
 
-export const ownerOf = ({ plan }: Choice): AppOwner | undefined => plan.evidence.app.owners?.[0];
+const ownerOf = ({ plan }: Choice): AppOwner | undefined => plan.evidence.app.owners?.[0];
 
 /** The lists that the fixes change; the others are undefined. */
 function changedLists(evidence: Evidence, choices: readonly Choice[]) {
@@ -106,10 +106,11 @@ export function applicationDocuments(choices: readonly Choice[]): string[] {
 }
 
 /** Why a patch on the live Application would not last. */
-export function revertWarning(choice: Choice): string | undefined {
+export function revertWarning(choice: Choice, format: 'yaml' | 'merge-patch'): string | undefined {
   const owner = ownerOf(choice);
   if (!owner) return undefined;
+  const how = `${format === 'yaml' ? '' : '-o yaml shows it, and '}--repo DIR -o patch puts it there`;
   return owner.kind === 'ApplicationSet'
-    ? `The ApplicationSet ${owner.name} generates this Application and reverts a kubectl patch. The change lasts in its template: use -o yaml, or --repo DIR -o patch.`
-    : `The app ${owner.name} manages this Application and reverts a kubectl patch when it syncs. The change lasts in that app's source: use -o yaml, or --repo DIR -o patch.`;
+    ? `The ApplicationSet ${owner.name} generates this Application, so a kubectl patch of it is reverted. The change lasts in the template: ${how}.`
+    : `The app ${owner.name} manages this Application, so its next sync reverts a kubectl patch. The change lasts in that app's source: ${how}.`;
 }

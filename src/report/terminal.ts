@@ -48,3 +48,12 @@ export const hanging = (label: string, lines: readonly string[], indent = label.
 /** Raw text, escaped and wrapped beside a label. */
 export const paragraph = ({ width, paint }: Layout, label: string, text: string, tone?: Tone): string[] =>
   hanging(tone ? paint(tone, label) : label, wrapped(text, width - label.length), label.length);
+
+export const narrowed = (layout: Layout, by: number): Layout => ({ ...layout, width: layout.width - by });
+
+/** The blocks that have lines, with an empty line between them. */
+export const blocks = (...all: readonly (readonly string[])[]): string =>
+  `${all
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;

@@ -1,0 +1,44 @@
+// The export that edits a checkout.
+import type { Application } from '../evidence/application.ts';
+import { buildPatch } from '../repo/build-patch.ts';
+import { unifiedDiff } from '../repo/diff.ts';
+import type { Patch } from '../repo/patch.ts';
+import type { Workspace } from '../repo/workspace.ts';
+import { writePatch } from '../repo/write.ts';
+import { groupBy } from '../report/groups.ts';
+import { type Choice, settledBy } from './choose.ts';
+
+export interface PatchOptions {
+  readonly checkouts: Workspace;
+  /** The whole fleet, among which to find other users of an edited file. */
+  readonly applications?: readonly Application[];
+  readonly signal?: AbortSignal;
+}
+
+export function patchFor(choices: readonly Choice[], { checkouts, applications, signal }: PatchOptions): Promise<Patch> {
+  const requests = groupBy(choices, ({ plan }) => plan).map((ofApp) => ({
+    evidence: ofApp[0].plan.evidence,
+    fixes: ofApp.map(({ fix }) => fix),
+    unstable: ofApp
+      .filter(({ fix }) => fix.kind === 'git')
+      .flatMap(settledBy)
+      .flatMap(({ cause, resource }) => (cause === 'unstable-render' && resource ? [resource] : [])),
+  }));
+  return buildPatch(checkouts, requests, { applications, signal });
+}
+
+const OUTCOMES = { 'already-applied': 'is in the checkout already', 'needs-a-person': 'needs a person', 'no-source': 'is left out' };
+
+export function patchExport(patch: Patch): { text: string; warnings: string[]; byHand: string; write: () => string[] } {
+  const warnings = [
+    ...patch.outcomes.flatMap(({ app, fix, status, detail }) =>
+      status === 'patched' ? [] : `${app}: "${fix.title}" ${OUTCOMES[status]}. ${detail}`,
+    ),
+    ...(patch.checked || patch.files.length === 0 ? [] : patch.checks),
+    ...patch.sideEffects.map((effect) => `The patch also changes: ${effect}`),
+    ...patch.otherApps.map(({ name, effect }) => `${name} uses an edited file too. ${effect}`),
+    ...patch.notes,
+  ];
+  const byHand = patch.outcomes.flatMap(({ manual }) => manual ?? []).join('\n');
+  return { text: unifiedDiff(patch), warnings, byHand, write: () => writePatch(patch) };
+}

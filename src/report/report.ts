@@ -1,0 +1,59 @@
+// What `diagnose` has to say, before it takes a format.
+import type { Plan, PlannedFinding } from '../diagnosis/diagnosis.ts';
+import { type Application, syncStatusOf } from '../evidence/application.ts';
+import type { RevisionVerdict } from '../investigate/revision.ts';
+import { resourceKey } from '../object/resource.ts';
+import { stateLabel } from '../oncall/label.ts';
+import { type LoopStop, stopLoop } from '../oncall/stop-loop.ts';
+import type { Location } from '../repo/locate.ts';
+import { groupBy } from './groups.ts';
+
+export interface ReportedApp extends Plan {
+  /** Where each finding's field is in a checkout, by the finding's id. */
+  readonly locations?: ReadonlyMap<string, Location & { readonly text: string }>;
+  readonly checkoutWarnings?: readonly string[];
+  /** With it, the findings are those that the app would have at another revision. */
+  readonly revision?: RevisionVerdict;
+}
+
+/** An app that could not be examined. */
+export interface Failure {
+  readonly name: string;
+  /** Absent where not even the Application could be read. */
+  readonly application?: Application;
+  readonly error: string;
+}
+
+export interface Report {
+  readonly apps: readonly ReportedApp[];
+  readonly failures: readonly Failure[];
+  /** The server, context or file that the evidence came from. */
+  readonly origin: { readonly kind: string; readonly name: string; readonly capturedAt?: string };
+  /** How many apps were looked at, the healthy ones too. */
+  readonly examined: number;
+  /** The flags that a suggested command needs in order to read the same source, and to choose among the same apps. */
+  readonly sourceFlags: readonly string[];
+  readonly filterFlags: readonly string[];
+}
+
+/** "OutOfSync, stuck 3h". */
+export const statusOf = ({ evidence, state }: Plan): string =>
+  [syncStatusOf(evidence.app.application), stateLabel(evidence, state)].filter(Boolean).join(', ');
+
+export const isFine = ({ evidence, state, findings }: Plan): boolean =>
+  findings.length === 0 && state === null && syncStatusOf(evidence.app.application) === 'Synced';
+
+export const loopStopOf = ({ evidence, state }: Plan): LoopStop | null =>
+  state === 'flapping' || state === 'looping' ? stopLoop(evidence) : null;
+
+export type Story = [PlannedFinding, ...PlannedFinding[]];
+
+/** Fields of one object that have one cause, one writer and the same fixes are told together. */
+export const storiesOf = (findings: readonly PlannedFinding[]): Story[] =>
+  groupBy(findings, ({ resource, cause, writer, fixes }) =>
+    JSON.stringify([resource && resourceKey(resource), cause, writer, fixes.map(({ title, settles }) => [title, settles[0]])]),
+  );
+
+export const notesOf = (story: Story): string[] => [...new Set(story.flatMap(({ notes }) => notes))];
+
+export const SAFE_TO_SYNC = { safe: 'Yes.', risky: 'No.', unknown: 'Unknown.' } as const;
