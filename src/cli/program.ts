@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { declareAudit } from './commands/audit.ts';
 import { declareCapture } from './commands/capture.ts';
 import { declareCheckRule } from './commands/check-rule.ts';
+import { declareCompletion } from './commands/completion.ts';
 import { declareDiagnose } from './commands/diagnose.ts';
 import { declareDoctor } from './commands/doctor.ts';
 import { declareExplain } from './commands/explain.ts';
@@ -23,6 +24,7 @@ const COMMANDS = [
   declareDoctor,
   declareLearn,
   declareExplain,
+  declareCompletion,
 ];
 
 export function buildProgram(): Command {

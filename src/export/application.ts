@@ -4,10 +4,10 @@ import { type ComparisonConfig, configOf, withChange } from '../compare/config.t
 import { type Application, appKey, COMPARE_OPTIONS } from '../evidence/application.ts';
 import type { AppOwner, Evidence } from '../evidence/evidence.ts';
 import type { Fix } from '../fixes/fix.ts';
+import { groupBy } from '../object/group-by.ts';
 import { dig, equal, isObject, type JsonObject } from '../object/json.ts';
 import { toYaml } from '../object/yaml.ts';
 import { indented, ruleLines } from '../report/change.ts';
-import { groupBy } from '../report/groups.ts';
 import { jsonText } from '../report/json.ts';
 import { commentLines, withInstructions } from './cautions.ts';
 import type { Choice } from './choose.ts';
@@ -23,9 +23,15 @@ const ownerOf = ({ plan }: Choice): AppOwner | undefined => plan.evidence.app.ow
 function changedLists(evidence: Evidence, choices: readonly Choice[]) {
   const before = configOf(evidence);
   const after = choices.reduce((config, { fix }) => withChange(config, fix.change ?? {}), before);
-  const changed = <Key extends 'rules' | 'syncOptions' | 'compareOptions'>(key: Key): ComparisonConfig[Key] | undefined =>
-    equal(before[key], after[key]) ? undefined : after[key];
-  return { before, rules: changed('rules'), syncOptions: changed('syncOptions'), compareOptions: changed('compareOptions') };
+  const changed = <Key extends 'rules' | 'syncOptions' | 'compareOptions'>(
+    key: Key,
+  ): ComparisonConfig[Key] | undefined => (equal(before[key], after[key]) ? undefined : after[key]);
+  return {
+    before,
+    rules: changed('rules'),
+    syncOptions: changed('syncOptions'),
+    compareOptions: changed('compareOptions'),
+  };
 }
 
 const annotationsOf = (compareOptions: readonly string[] | undefined): JsonObject | undefined =>
@@ -52,7 +58,10 @@ export function mergePatches(choices: readonly Choice[]): string {
 
 const linesOf = (value: JsonObject): string[] => toYaml(value).trimEnd().split('\n');
 
-function specLines({ before, rules, syncOptions }: ReturnType<typeof changedLists>, choices: readonly Choice[]): string[] {
+function specLines(
+  { before, rules, syncOptions }: ReturnType<typeof changedLists>,
+  choices: readonly Choice[],
+): string[] {
   const commentOn = (rule: JsonObject): string | undefined =>
     before.rules.some((each) => equal(each, rule))
       ? undefined
@@ -90,14 +99,22 @@ function documentLines(choices: [Choice, ...Choice[]]): string[] {
   );
   if (!set) return [...advice, ...linesOf({ ...head, metadata: { name, namespace, annotations } }), ...spec];
   const template = [...(annotations ? linesOf({ metadata: { annotations } }) : []), ...spec];
-  return [...advice, ...linesOf({ ...head, metadata: { name, namespace } }), 'spec:', '  template:', ...indented(template, 4)];
+  return [
+    ...advice,
+    ...linesOf({ ...head, metadata: { name, namespace } }),
+    'spec:',
+    '  template:',
+    ...indented(template, 4),
+  ];
 }
 
 /** One YAML document for each Application, or for the ApplicationSet that generates it. */
 export function applicationDocuments(choices: readonly Choice[]): string[] {
   const homeOf = (choice: Choice): string => {
     const owner = ownerOf(choice);
-    return owner?.kind === 'ApplicationSet' ? `set ${owner.namespace}/${owner.name}` : appKey(choice.plan.evidence.app.application);
+    return owner?.kind === 'ApplicationSet'
+      ? `set ${owner.namespace}/${owner.name}`
+      : appKey(choice.plan.evidence.app.application);
   };
   return groupBy(choices, homeOf).flatMap((group) => {
     const lines = documentLines(group);

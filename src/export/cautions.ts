@@ -1,14 +1,17 @@
 // What someone must know before applying an export. Every string here is raw.
 import type { Instruction } from '../fixes/fix.ts';
+import { groupBy } from '../object/group-by.ts';
+import { fingerprint } from '../object/json.ts';
 import { yamlComment } from '../report/change.ts';
-import { groupBy } from '../report/groups.ts';
 import { wrapped } from '../report/terminal.ts';
 import { someOf } from '../report/values.ts';
-import { fingerprint } from '../object/json.ts';
 import { appNameOf, type Choice } from './choose.ts';
 
 /** Each sentence once, led by the apps that it is about. */
-export function perApp(choices: readonly Choice[], sentencesOf: (choice: Choice) => readonly (string | false | undefined)[]): string[] {
+export function perApp(
+  choices: readonly Choice[],
+  sentencesOf: (choice: Choice) => readonly (string | false | undefined)[],
+): string[] {
   const entries = choices.flatMap((choice) =>
     sentencesOf(choice).flatMap((sentence) => (sentence ? [{ app: appNameOf(choice.plan), sentence }] : [])),
   );
@@ -41,7 +44,9 @@ export const instructionComments = (heading: string, steps: readonly Instruction
     : [
         yamlComment(heading),
         ...steps.flatMap(({ text, command }, position) => [
-          ...wrapped(text, 93).map((line, row) => yamlComment(`${(row ? '' : `${position + 1}.`).padStart(4)} ${line}`)),
+          ...wrapped(text, 93).map((line, row) =>
+            yamlComment(`${(row ? '' : `${position + 1}.`).padStart(4)} ${line}`),
+          ),
           ...(command?.split('\n') ?? []).map((line) => yamlComment(`       ${line}`)),
         ]),
       ];

@@ -44,9 +44,15 @@ async function bodyOf(choices: readonly Choice[], { format, checkouts, ...option
   const onApplication = choices.filter(({ fix }) => changesApplication(fix));
   switch (format) {
     case 'yaml':
-      return { text: stream([...applicationDocuments(onApplication), ...configMapDocuments(choices)]), warnings: perApp(onApplication, (choice) => [revertWarning(choice, 'yaml')]) };
+      return {
+        text: stream([...applicationDocuments(onApplication), ...configMapDocuments(choices)]),
+        warnings: perApp(onApplication, (choice) => [revertWarning(choice, 'yaml')]),
+      };
     case 'merge-patch':
-      return { text: mergePatches(choices), warnings: perApp(choices, (choice) => [revertWarning(choice, 'merge-patch')]) };
+      return {
+        text: mergePatches(choices),
+        warnings: perApp(choices, (choice) => [revertWarning(choice, 'merge-patch')]),
+      };
     case 'configmap':
       return { text: stream(configMapDocuments(choices.map(asSettings))), warnings: settingsWarnings(choices) };
     case 'helm-values':
@@ -56,7 +62,12 @@ async function bodyOf(choices: readonly Choice[], { format, checkouts, ...option
     case 'manifest':
       return { text: manifestChanges(choices) };
     case 'pull-request':
-      return { text: pullRequest(choices, checkouts && (await (await import('./patch.ts')).patchFor(choices, { checkouts, ...options }))) };
+      return {
+        text: pullRequest(
+          choices,
+          checkouts && (await (await import('./patch.ts')).patchFor(choices, { checkouts, ...options })),
+        ),
+      };
     case 'patch': {
       if (!checkouts) throw new UserError('A patch needs a checkout of the repository.', 'Pass --repo DIR.');
       const { patchExport, patchFor } = await import('./patch.ts');
@@ -69,11 +80,18 @@ async function bodyOf(choices: readonly Choice[], { format, checkouts, ...option
 /** A fix may have a part that the format has no room for. */
 function missingParts({ fix }: Choice, format: ExportFormat): (string | false)[] {
   const isWhole = format === 'manifest' || format === 'pull-request';
-  const lacks = (part: string, instead: ExportFormat): string => `"${fix.title}" also changes ${part}: export that with -o ${instead}.`;
+  const lacks = (part: string, instead: ExportFormat): string =>
+    `"${fix.title}" also changes ${part}: export that with -o ${instead}.`;
   return [
-    !isWhole && Boolean(fix.edits?.length) && format !== 'patch' && format !== 'kustomize' && lacks('the manifests', 'patch'),
+    !isWhole &&
+      Boolean(fix.edits?.length) &&
+      format !== 'patch' &&
+      format !== 'kustomize' &&
+      lacks('the manifests', 'patch'),
     changesApplication(fix) && format === 'kustomize' && lacks('the Application', 'yaml'),
-    changesSettings(fix) && ['patch', 'merge-patch', 'kustomize'].includes(format) && lacks("Argo CD's settings", 'configmap'),
+    changesSettings(fix) &&
+      ['patch', 'merge-patch', 'kustomize'].includes(format) &&
+      lacks("Argo CD's settings", 'configmap'),
   ];
 }
 
@@ -89,14 +107,21 @@ export async function exportFixes(wanted: readonly Choice[], options: ExportOpti
   const fits = ({ fix }: Choice): boolean => FORMATS[format].carries(fix);
   if (!wanted.some(fits)) {
     const others = formatsFor(wanted, true).map((each) => each.format);
-    throw new UserError(`The format ${format} cannot hold this change.`, others.length ? `Use -o ${series(others, 'or')}.` : undefined);
+    throw new UserError(
+      `The format ${format} cannot hold this change.`,
+      others.length ? `Use -o ${series(others, 'or')}.` : undefined,
+    );
   }
   const together = reconcile(wanted.filter(fits), options.jq ?? createJq());
   const { choices } = together;
   const body = await bodyOf(choices, options);
   const cautions = cautionsOf(choices);
   const warnings = [
-    ...perApp(wanted, (choice) => (fits(choice) ? missingParts(choice, format) : [`"${choice.fix.title}" is left out: the format ${format} cannot hold it.`])),
+    ...perApp(wanted, (choice) =>
+      fits(choice)
+        ? missingParts(choice, format)
+        : [`"${choice.fix.title}" is left out: the format ${format} cannot hold it.`],
+    ),
     ...together.warnings,
     ...cautions,
     ...(body.warnings ?? []).filter((warning) => !cautions.some((caution) => caution.endsWith(warning))),

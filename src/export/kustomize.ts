@@ -3,12 +3,12 @@ import { TRACKING_ID } from '../evidence/application.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Fix } from '../fixes/fix.ts';
 import { applyEdits, type ManifestEdit } from '../object/edit.ts';
+import { groupBy } from '../object/group-by.ts';
 import { dig, entriesOf, fingerprint, isEmptyValue, type JsonObject } from '../object/json.ts';
 import { type FieldPath, isItemStep, toPointer, valueAt, withValueAt } from '../object/path.ts';
 import { type KubeObject, type ResourceRef, resourceKey, sameResource } from '../object/resource.ts';
 import { toYaml } from '../object/yaml.ts';
 import { indented, yamlComment } from '../report/change.ts';
-import { groupBy } from '../report/groups.ts';
 import { commentLines, withInstructions } from './cautions.ts';
 import { appNameOf, type Choice } from './choose.ts';
 
@@ -18,7 +18,10 @@ export const fitsInKustomizePatch = ({ edits }: Fix): boolean =>
 
 /** Argo CD adds its mark after Kustomize has run, so the map that holds it may not be there to patch. */
 function withoutTrackingMark(target: KubeObject, { argocd }: Evidence): KubeObject {
-  const marks = [['annotations', TRACKING_ID], ...(argocd.trackingMethod === 'annotation' ? [] : [['labels', argocd.appLabelKey ?? 'app.kubernetes.io/instance']])];
+  const marks = [
+    ['annotations', TRACKING_ID],
+    ...(argocd.trackingMethod === 'annotation' ? [] : [['labels', argocd.appLabelKey ?? 'app.kubernetes.io/instance']]),
+  ];
   return marks.reduce((object, [map = '', key = '']) => {
     const unmarked = withValueAt(object, ['metadata', map, key], undefined);
     return isEmptyValue(dig(unmarked, 'metadata', map)) ? withValueAt(object, ['metadata', map], undefined) : object;
@@ -31,7 +34,11 @@ const guards = (manifest: KubeObject, path: FieldPath): JsonObject[] =>
     const item = path.slice(0, depth + 1);
     if (!isItemStep(step) || 'index' in step || valueAt(manifest, item) === undefined) return [];
     if ('value' in step) return [{ op: 'test', path: toPointer(item, manifest), value: step.value }];
-    return entriesOf(step.key).map(([key, value]) => ({ op: 'test', path: toPointer([...item, key], manifest), value }));
+    return entriesOf(step.key).map(([key, value]) => ({
+      op: 'test',
+      path: toPointer([...item, key], manifest),
+      value,
+    }));
   });
 
 function operation(manifest: KubeObject, edit: ManifestEdit): JsonObject | undefined {
@@ -63,7 +70,9 @@ function patchOf(manifest: KubeObject, edits: readonly ManifestEdit[]): JsonObje
 
 /** Kustomize reads the name as a pattern. Argo CD fills the namespace in, so it is given only where it must be. */
 function selector({ app }: Evidence, { group, kind, namespace, name }: ResourceRef): JsonObject {
-  const hasNamesake = app.resources.some(({ ref }) => ref.kind === kind && ref.name === name && ref.namespace !== namespace);
+  const hasNamesake = app.resources.some(
+    ({ ref }) => ref.kind === kind && ref.name === name && ref.namespace !== namespace,
+  );
   return {
     group: group || undefined,
     kind,
@@ -90,7 +99,9 @@ function entries(choices: [Choice, ...Choice[]]): string[] {
 export const kustomizeDocuments = (choices: readonly Choice[]): string[] =>
   groupBy(choices, ({ plan }) => plan).map((ofApp) =>
     withInstructions(ofApp, [
-      ...commentLines(`For the kustomization of ${appNameOf(ofApp[0].plan)}. Names are as rendered: leave out a prefix or suffix that this kustomization adds itself.`),
+      ...commentLines(
+        `For the kustomization of ${appNameOf(ofApp[0].plan)}. Names are as rendered: leave out a prefix or suffix that this kustomization adds itself.`,
+      ),
       'patches:',
       ...indented(entries(ofApp), 2),
     ]),

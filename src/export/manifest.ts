@@ -12,7 +12,9 @@ export const manifestChanges = (choices: readonly Choice[]): string =>
         [
           yamlComment(`${appNameOf(plan)}: ${fix.title}`),
           ...commentLines(fix.reason),
-          ...diffText(editDiff(plan.evidence, fix.edits ?? [])).split('\n').slice(0, -1),
+          ...diffText(editDiff(plan.evidence, fix.edits ?? []))
+            .split('\n')
+            .slice(0, -1),
           ...changeLines(fix),
         ],
       ),

@@ -1,11 +1,11 @@
 // The export that edits a checkout.
 import type { Application } from '../evidence/application.ts';
+import { groupBy } from '../object/group-by.ts';
 import { buildPatch } from '../repo/build-patch.ts';
 import { unifiedDiff } from '../repo/diff.ts';
 import type { Patch } from '../repo/patch.ts';
 import type { Workspace } from '../repo/workspace.ts';
 import { writePatch } from '../repo/write.ts';
-import { groupBy } from '../report/groups.ts';
 import { type Choice, settledBy } from './choose.ts';
 
 export interface PatchOptions {
@@ -15,7 +15,10 @@ export interface PatchOptions {
   readonly signal?: AbortSignal;
 }
 
-export function patchFor(choices: readonly Choice[], { checkouts, applications, signal }: PatchOptions): Promise<Patch> {
+export function patchFor(
+  choices: readonly Choice[],
+  { checkouts, applications, signal }: PatchOptions,
+): Promise<Patch> {
   const requests = groupBy(choices, ({ plan }) => plan).map((ofApp) => ({
     evidence: ofApp[0].plan.evidence,
     fixes: ofApp.map(({ fix }) => fix),
@@ -27,7 +30,11 @@ export function patchFor(choices: readonly Choice[], { checkouts, applications, 
   return buildPatch(checkouts, requests, { applications, signal });
 }
 
-const OUTCOMES = { 'already-applied': 'is in the checkout already', 'needs-a-person': 'needs a person', 'no-source': 'is left out' };
+const OUTCOMES = {
+  'already-applied': 'is in the checkout already',
+  'needs-a-person': 'needs a person',
+  'no-source': 'is left out',
+};
 
 export function patchExport(patch: Patch): { text: string; warnings: string[]; byHand: string; write: () => string[] } {
   const warnings = [

@@ -1,7 +1,18 @@
 // A description that lets a reviewer trust the change without running anything.
+
+import { groupBy } from '../object/group-by.ts';
 import type { Patch } from '../repo/patch.ts';
-import { groupBy } from '../report/groups.ts';
-import { bullets, causeMarkdown, changeMarkdown, checkMarkdown, cluesMarkdown, numberedSteps, paragraphs, prose, section } from '../report/markdown-parts.ts';
+import {
+  bullets,
+  causeMarkdown,
+  changeMarkdown,
+  checkMarkdown,
+  cluesMarkdown,
+  numberedSteps,
+  paragraphs,
+  prose,
+  section,
+} from '../report/markdown-parts.ts';
 import { storiesOf } from '../report/report.ts';
 import { someOf } from '../report/values.ts';
 import { markdownCode, markdownText } from '../text/escape.ts';
@@ -22,7 +33,8 @@ function fixSection(same: [Choice, ...Choice[]], isAlone: boolean): string {
   return paragraphs(
     isAlone ? '## Why' : `## ${prose(fix.title)}`,
     prose(fix.reason),
-    !(isAlone && apps.length === 1) && `In ${apps.map(markdownCode).join(', ')}${same.length > 1 ? '. The first of them:' : ':'}`,
+    !(isAlone && apps.length === 1) &&
+      `In ${apps.map(markdownCode).join(', ')}${same.length > 1 ? '. The first of them:' : ':'}`,
     ...stories.map((story) => causeMarkdown(plan, story)),
     section('### Evidence', ...stories.map(cluesMarkdown)),
     section('### What Argo CD will see', changeMarkdown(plan.evidence, fix)),
@@ -47,7 +59,9 @@ const patchSection = ({ files, outcomes, checks, sideEffects, otherApps, notes }
   );
 
 export function pullRequest(choices: readonly Choice[], patch?: Patch): string {
-  const fixes = groupBy(choices, ({ fix }) => JSON.stringify([fix.title, fix.reason, fix.check.summary, fix.drawback, fix.warnings]));
+  const fixes = groupBy(choices, ({ fix }) =>
+    JSON.stringify([fix.title, fix.reason, fix.check.summary, fix.drawback, fix.warnings]),
+  );
   return `${paragraphs(
     `# ${prose(titleOf(choices))}`,
     section('## Before merging', numberedSteps(patch?.first ?? instructionsOf(choices, 'first'))),

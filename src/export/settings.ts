@@ -2,10 +2,10 @@
 import type { IgnoreRule } from '../evidence/application.ts';
 import type { ArgoEvidence } from '../evidence/evidence.ts';
 import type { Fix } from '../fixes/fix.ts';
+import { groupBy } from '../object/group-by.ts';
 import { entriesOf, fingerprint, isList, isObject, type Json, own } from '../object/json.ts';
 import { parseYaml, toYaml } from '../object/yaml.ts';
 import { indented, yamlComment } from '../report/change.ts';
-import { groupBy } from '../report/groups.ts';
 import { someOf } from '../report/values.ts';
 import { shellCommand } from '../text/escape.ts';
 import { perApp, withInstructions } from './cautions.ts';
@@ -40,7 +40,12 @@ function dataLines(choices: readonly Choice[], field: 'settings' | 'parameters')
     const { key } = group[0];
     const value = group.map((entry) => entry.value).reduce((a, b) => joinValues(key, a, b));
     const reasons = [...new Set(group.map(({ reason }) => reason))].slice(0, 3);
-    return [...reasons.map(yamlComment), ...toYaml({ [key]: value }).replace(/\n$/, '').split('\n')];
+    return [
+      ...reasons.map(yamlComment),
+      ...toYaml({ [key]: value })
+        .replace(/\n$/, '')
+        .split('\n'),
+    ];
   });
 }
 
@@ -50,7 +55,18 @@ export function configMapDocuments(choices: readonly Choice[]): string[] {
   return MAPS.flatMap(({ field, name }) => {
     const data = dataLines(choices, field);
     if (data.length === 0) return [];
-    const command = shellCommand('kubectl', 'patch', 'configmap', name, '-n', namespace, '--type', 'merge', '--patch-file', 'FILE');
+    const command = shellCommand(
+      'kubectl',
+      'patch',
+      'configmap',
+      name,
+      '-n',
+      namespace,
+      '--type',
+      'merge',
+      '--patch-file',
+      'FILE',
+    );
     return withInstructions(
       choices.filter(({ fix }) => fix.change?.[field]),
       [
@@ -69,7 +85,11 @@ export function chartValues(choices: readonly Choice[]): string {
     const data = dataLines(choices, field);
     return data.length ? [`  ${chartKey}:`, ...indented(data, 4)] : [];
   });
-  return withInstructions(choices, [yamlComment('Merge this into the values of the argo-cd chart.'), 'configs:', ...sections]);
+  return withInstructions(choices, [
+    yamlComment('Merge this into the values of the argo-cd chart.'),
+    'configs:',
+    ...sections,
+  ]);
 }
 
 /** A key of argocd-cm cannot hold a wildcard, but for "all". */
@@ -107,7 +127,9 @@ export function settingsWarnings(choices: readonly Choice[]): string[] {
   return [
     ...(kinds.length ? [reach] : []),
     ...perApp(choices, ({ fix: { change } }) => [
-      ...(change?.addSyncOptions ?? []).map((option) => `Also add the sync option ${option}, which argocd-cm cannot set.`),
+      ...(change?.addSyncOptions ?? []).map(
+        (option) => `Also add the sync option ${option}, which argocd-cm cannot set.`,
+      ),
       ...(change?.removeSyncOptions ?? []).map((option) => `Also remove the sync option ${option}.`),
       Boolean(change?.removeRules?.length) && 'Also remove the rule that is at fault from the Application.',
     ]),

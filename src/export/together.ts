@@ -3,7 +3,7 @@
 import { syncOptionsOf } from '../evidence/application.ts';
 import { checkProposal } from '../fixes/check.ts';
 import type { Jq } from '../jq/jq.ts';
-import { groupBy } from '../report/groups.ts';
+import { groupBy } from '../object/group-by.ts';
 import { someOf } from '../report/values.ts';
 import { appNameOf, type Choice, settledBy } from './choose.ts';
 
@@ -13,17 +13,29 @@ const addsRespect = ({ fix }: Choice): boolean => Boolean(fix.change?.addSyncOpt
 
 const withoutRespect = ({ plan, fix }: Choice): Choice => ({
   plan,
-  fix: { ...fix, change: fix.change && { ...fix.change, addSyncOptions: fix.change.addSyncOptions?.filter((option) => option !== RESPECT) } },
+  fix: {
+    ...fix,
+    change: fix.change && {
+      ...fix.change,
+      addSyncOptions: fix.change.addSyncOptions?.filter((option) => option !== RESPECT),
+    },
+  },
 });
 
 function frozenByRespect(choice: Choice, jq: Jq): readonly string[] {
   const { plan, fix } = choice;
   const { change } = fix;
   if (!change?.addRules?.length || addsRespect(choice)) return [];
-  if (syncOptionsOf(plan.evidence.app.application).includes(RESPECT) && !change.removeSyncOptions?.includes(RESPECT)) return [];
+  if (syncOptionsOf(plan.evidence.app.application).includes(RESPECT) && !change.removeSyncOptions?.includes(RESPECT))
+    return [];
   const removeSyncOptions = change.removeSyncOptions?.filter((option) => option !== RESPECT);
   const addSyncOptions = [...(change.addSyncOptions ?? []), RESPECT];
-  return checkProposal(plan, settledBy(choice), { ...fix, change: { ...change, addSyncOptions, removeSyncOptions } }, { jq }).freezes;
+  return checkProposal(
+    plan,
+    settledBy(choice),
+    { ...fix, change: { ...change, addSyncOptions, removeSyncOptions } },
+    { jq },
+  ).freezes;
 }
 
 /** The choices, without RespectIgnoreDifferences in each app where it would keep later changes from being applied. */

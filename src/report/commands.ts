@@ -29,7 +29,10 @@ export function nextCommands({ evidence, findings, revision }: ReportedApp, sour
 }
 
 /** One export for the whole group, of each kind that is recommended in it. */
-export function groupExports({ cause, writer, members }: CauseGroup<Plan>, { sourceFlags, filterFlags }: Report): string[] {
+export function groupExports(
+  { cause, writer, members }: CauseGroup<Plan>,
+  { sourceFlags, filterFlags }: Report,
+): string[] {
   const apps =
     members.length > MOST_NAMES && writer.name !== null
       ? filterFlags

@@ -2,11 +2,11 @@
 import { diffArrays } from 'diff';
 import type { Evidence } from '../evidence/evidence.ts';
 import { applyEdits, type ManifestEdit } from '../object/edit.ts';
+import { groupBy } from '../object/group-by.ts';
 import { isList, isObject, type Json } from '../object/json.ts';
 import { childAt, type FieldPath, isItemStep, valueAt } from '../object/path.ts';
 import { describeResource, type KubeObject, resourceKey } from '../object/resource.ts';
 import { printable } from '../text/escape.ts';
-import { groupBy } from './groups.ts';
 import { yamlLines } from './values.ts';
 
 export interface DiffLine {

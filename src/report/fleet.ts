@@ -2,11 +2,12 @@
 import type { Plan } from '../diagnosis/diagnosis.ts';
 import { qualifiedName, syncStatusOf } from '../evidence/application.ts';
 import { gapsOf } from '../evidence/evidence.ts';
+import { groupBy } from '../object/group-by.ts';
 import { stateLabel } from '../oncall/label.ts';
 import { printable, shellCommand } from '../text/escape.ts';
 import { count } from '../text/words.ts';
 import { groupExports, recommendedFixes } from './commands.ts';
-import { type CauseGroup, groupBy, groupByCause } from './groups.ts';
+import { type CauseGroup, groupByCause } from './groups.ts';
 import { isFine, type Report } from './report.ts';
 import { blocks, hanging, type Layout, paragraph, wrapped } from './terminal.ts';
 import { appText } from './text.ts';
@@ -57,9 +58,21 @@ function groupLines(layout: Layout, report: Report, group: CauseGroup<Plan>): st
   const [commonest] = groupBy(fixes, (fix) => fix.title).sort((a, b) => b.length - a.length);
   const isShared = commonest?.length === fixes.length;
   return [
-    ...wrapped(`${count(members.length, 'app')}: ${title}${confidence}`, layout.width).map((line) => layout.paint('bold', line)),
-    ...paragraph(layout, '  apps  ', someOf(members.map(({ app }) => nameOf(app)), MOST.names), 'dim'),
-    ...(commonest ? paragraph(layout, '  fix   ', `${isShared ? '' : 'For example: '}${commonest[0].title}`, 'dim') : []),
+    ...wrapped(`${count(members.length, 'app')}: ${title}${confidence}`, layout.width).map((line) =>
+      layout.paint('bold', line),
+    ),
+    ...paragraph(
+      layout,
+      '  apps  ',
+      someOf(
+        members.map(({ app }) => nameOf(app)),
+        MOST.names,
+      ),
+      'dim',
+    ),
+    ...(commonest
+      ? paragraph(layout, '  fix   ', `${isShared ? '' : 'For example: '}${commonest[0].title}`, 'dim')
+      : []),
     ...groupExports(group, report).flatMap((command) => hanging('        ', commandLines(layout, command))),
   ];
 }
@@ -91,7 +104,9 @@ export function compactText(report: Report, layout: Layout): string {
 export function fullText(report: Report, layout: Layout): string {
   const parts = [
     ...report.apps.map((app) => appText(app, layout, report.sourceFlags)),
-    ...report.failures.map(({ name, error }) => blocks(paragraph(layout, `${printable(name)}: `, `not examined. ${error}`, 'bold'))),
+    ...report.failures.map(({ name, error }) =>
+      blocks(paragraph(layout, `${printable(name)}: `, `not examined. ${error}`, 'bold')),
+    ),
   ];
   if (parts.length === 0) return blocks(wrapped(tallyOf(report), layout.width));
   return parts.join(`\n${layout.paint('dim', '-'.repeat(layout.width))}\n\n`);

@@ -1,19 +1,8 @@
 // A fleet has many findings and few causes.
 import type { Diagnosis } from '../diagnosis/diagnosis.ts';
 import type { CauseId, Writer } from '../findings/finding.ts';
+import { groupBy } from '../object/group-by.ts';
 import { describeWriter } from './writers.ts';
-
-/** In the order of each group's first item. Node 20 has no Map.groupBy. */
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
-  const groups = new Map<unknown, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
 
 export interface CauseGroup<App extends Diagnosis = Diagnosis> {
   /** Stable between runs. */

@@ -20,7 +20,7 @@ const differenceJson = ({ path, git, lastApplied, live, reordered }: Difference)
   reordered: reordered || undefined,
 });
 
-const fixJson = (fix: Fix): Fields => ({
+export const fixJson = (fix: Fix): Fields => ({
   kind: fix.kind,
   recommended: fix.recommended,
   title: fix.title,

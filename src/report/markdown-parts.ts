@@ -40,7 +40,10 @@ export const numberedSteps = (steps: readonly Instruction[] = []): string =>
   steps
     .flatMap(({ text, command }, position) => {
       const number = `${position + 1}. `;
-      return [`${number}${prose(text)}`, ...(command ? indented(markdownBlock(command, 'sh').split('\n'), number.length) : [])];
+      return [
+        `${number}${prose(text)}`,
+        ...(command ? indented(markdownBlock(command, 'sh').split('\n'), number.length) : []),
+      ];
     })
     .join('\n');
 
@@ -69,13 +72,16 @@ export function causeMarkdown({ locations }: ReportedApp, story: Story): string 
 }
 
 export const cluesMarkdown = ([{ clues }]: Story): string =>
-  bullets(clues.map(({ answer, claim, detail }) => `${prose(claim)}? **${capitalised(answer)}.** ${prose(detail)}`.trimEnd()));
+  bullets(
+    clues.map(({ answer, claim, detail }) => `${prose(claim)}? **${capitalised(answer)}.** ${prose(detail)}`.trimEnd()),
+  );
 
 export const checkMarkdown = ({ check, drawback, warnings = [], needsDecision }: Fix): string =>
   bullets([
     `**${VERDICTS[check.verdict]}.** ${prose(check.summary)}`,
     check.hides.length > 0 && `Hides later changes to ${check.hides.map(markdownCode).join(', ')}`,
-    check.freezes.length > 0 && `Keeps later changes to ${check.freezes.map(markdownCode).join(', ')} from being applied`,
+    check.freezes.length > 0 &&
+      `Keeps later changes to ${check.freezes.map(markdownCode).join(', ')} from being applied`,
     needsDecision && '**Needs a decision** by someone who knows the app.',
     drawback && `**Drawback:** ${prose(drawback)}`,
     ...warnings.map((warning) => `**Warning:** ${prose(warning)}`),

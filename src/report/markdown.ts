@@ -8,8 +8,27 @@ import { markdownBlock, markdownCode, markdownText } from '../text/escape.ts';
 import { count } from '../text/words.ts';
 import { tallyOf } from './fleet.ts';
 import { groupByCause } from './groups.ts';
-import { bullets, causeMarkdown, changeMarkdown, checkMarkdown, cluesMarkdown, numberedSteps, paragraphs, prose, section } from './markdown-parts.ts';
-import { isFine, loopStopOf, type Report, type ReportedApp, SAFE_TO_SYNC, type Story, statusOf, storiesOf } from './report.ts';
+import {
+  bullets,
+  causeMarkdown,
+  changeMarkdown,
+  checkMarkdown,
+  cluesMarkdown,
+  numberedSteps,
+  paragraphs,
+  prose,
+  section,
+} from './markdown-parts.ts';
+import {
+  isFine,
+  loopStopOf,
+  type Report,
+  type ReportedApp,
+  SAFE_TO_SYNC,
+  type Story,
+  statusOf,
+  storiesOf,
+} from './report.ts';
 import { someOf } from './values.ts';
 
 const MOST_ENTRIES = 15;
@@ -48,7 +67,13 @@ function risk(app: ReportedApp): string {
     `Safe to sync? **${SAFE_TO_SYNC[verdict]}** ${prose(headline)}`,
     bullets([...risks.map(({ text }) => text), ...unknowns].filter((text) => !headline.includes(text)).map(prose)),
     ...(stop
-      ? [prose(stop.summary), markdownBlock(stop.stop, 'sh'), 'To undo that:', markdownBlock(stop.undo, 'sh'), bullets(stop.caveats.map(prose))]
+      ? [
+          prose(stop.summary),
+          markdownBlock(stop.stop, 'sh'),
+          'To undo that:',
+          markdownBlock(stop.undo, 'sh'),
+          bullets(stop.caveats.map(prose)),
+        ]
       : []),
   );
 }
@@ -58,7 +83,10 @@ const otherWay = ({ title, check, drawback }: Fix): string =>
 
 function fixes(app: ReportedApp, [{ fixes: all }]: Story): string {
   const best = all.find(({ recommended }) => recommended);
-  const others = section(best ? 'Other ways:' : 'No fix is recommended. These were considered:', bullets(all.filter((fix) => fix !== best).map(otherWay)));
+  const others = section(
+    best ? 'Other ways:' : 'No fix is recommended. These were considered:',
+    bullets(all.filter((fix) => fix !== best).map(otherWay)),
+  );
   if (!best) return others;
   return paragraphs(
     `**${prose(best.title)}.** ${prose(best.reason)}`,
@@ -83,11 +111,18 @@ export function incidentNote(app: ReportedApp): string {
     stories.length > 1 ? section(`${prose(story[0].summary)}:`, cluesMarkdown(story)) : cluesMarkdown(story);
   return `${paragraphs(
     head,
-    section('### Cause', ...stories.map((story) => causeMarkdown(app, story)), stories.length === 0 && prose(app.summary)),
+    section(
+      '### Cause',
+      ...stories.map((story) => causeMarkdown(app, story)),
+      stories.length === 0 && prose(app.summary),
+    ),
     section(
       '### Evidence',
       ...stories.map(evidence),
-      section('Limits of this evidence:', bullets([...limits, ...gapsOf(app.evidence).map(({ message }) => message)].map(prose))),
+      section(
+        'Limits of this evidence:',
+        bullets([...limits, ...gapsOf(app.evidence).map(({ message }) => message)].map(prose)),
+      ),
     ),
     !app.revision && timeline(app),
     risk(app),
@@ -100,8 +135,12 @@ export function markdownReport(report: Report): string {
     const names = members.map(({ app }) => qualifiedName(app.evidence.app.application));
     return `${markdownText(title)}: ${markdownText(someOf(names, 12))}`;
   });
-  const failures = report.failures.map(({ name, error }) => `**${markdownText(name)} was not examined.** ${prose(error)}`);
+  const failures = report.failures.map(
+    ({ name, error }) => `**${markdownText(name)} was not examined.** ${prose(error)}`,
+  );
   const isOneApp = report.apps.length === 1 && failures.length === 0;
-  const overview = isOneApp ? [] : [`${paragraphs('# Drift report', prose(tallyOf(report)), bullets([...groups, ...failures]))}\n`];
+  const overview = isOneApp
+    ? []
+    : [`${paragraphs('# Drift report', prose(tallyOf(report)), bullets([...groups, ...failures]))}\n`];
   return [...overview, ...report.apps.map(incidentNote)].join('\n');
 }

@@ -2,11 +2,11 @@
 import type { Plan, PlannedFinding } from '../diagnosis/diagnosis.ts';
 import { type Application, syncStatusOf } from '../evidence/application.ts';
 import type { RevisionVerdict } from '../investigate/revision.ts';
+import { groupBy } from '../object/group-by.ts';
 import { resourceKey } from '../object/resource.ts';
 import { stateLabel } from '../oncall/label.ts';
 import { type LoopStop, stopLoop } from '../oncall/stop-loop.ts';
 import type { Location } from '../repo/locate.ts';
-import { groupBy } from './groups.ts';
 
 export interface ReportedApp extends Plan {
   /** Where each finding's field is in a checkout, by the finding's id. */
@@ -51,7 +51,12 @@ export type Story = [PlannedFinding, ...PlannedFinding[]];
 /** Fields of one object that have one cause, one writer and the same fixes are told together. */
 export const storiesOf = (findings: readonly PlannedFinding[]): Story[] =>
   groupBy(findings, ({ resource, cause, writer, fixes }) =>
-    JSON.stringify([resource && resourceKey(resource), cause, writer, fixes.map(({ title, settles }) => [title, settles[0]])]),
+    JSON.stringify([
+      resource && resourceKey(resource),
+      cause,
+      writer,
+      fixes.map(({ title, settles }) => [title, settles[0]]),
+    ]),
   );
 
 export const notesOf = (story: Story): string[] => [...new Set(story.flatMap(({ notes }) => notes))];

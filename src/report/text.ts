@@ -12,7 +12,16 @@ import { timelineOf } from '../oncall/timeline.ts';
 import { printable } from '../text/escape.ts';
 import { count, shortened } from '../text/words.ts';
 import { nextCommands } from './commands.ts';
-import { isFine, loopStopOf, notesOf, type ReportedApp, SAFE_TO_SYNC, type Story, statusOf, storiesOf } from './report.ts';
+import {
+  isFine,
+  loopStopOf,
+  notesOf,
+  type ReportedApp,
+  SAFE_TO_SYNC,
+  type Story,
+  statusOf,
+  storiesOf,
+} from './report.ts';
 import { blocks, hanging, type Layout, narrowed, paragraph, type Tone, wrapped } from './terminal.ts';
 import { briefFixLines, commandLines, fullFixLines } from './text-fix.ts';
 import { someOf, splitAtDifference, valueLines } from './values.ts';
@@ -49,10 +58,15 @@ function fieldLines(layout: Layout, app: ReportedApp, finding: PlannedFinding): 
     ...text('field', describePath(path)),
     ...source,
     ...row(layout, 'git', sideLines(layout, git, live)),
-    ...(lastApplied === undefined || equal(lastApplied, git) ? [] : row(layout, 'applied', sideLines(layout, lastApplied, git))),
+    ...(lastApplied === undefined || equal(lastApplied, git)
+      ? []
+      : row(layout, 'applied', sideLines(layout, lastApplied, git))),
     ...row(layout, 'live', sideLines(layout, live, git)),
     ...text('note', finding.reordered && 'The items are the same; only their order differs.'),
-    ...text('also', follows.length > 0 && `${someOf(follows)} ${follows.length > 1 ? 'differ' : 'differs'} only as a result.`),
+    ...text(
+      'also',
+      follows.length > 0 && `${someOf(follows)} ${follows.length > 1 ? 'differ' : 'differs'} only as a result.`,
+    ),
   ];
 }
 
@@ -66,8 +80,16 @@ function storyLines(layout: Layout, app: ReportedApp, story: Story): string[] {
     ...wrapped(headline, layout.width).map((line) => layout.paint('bold', line)),
     ...(resource ? text('object', describeResource(resource)) : []),
     ...shown.flatMap((finding) => fieldLines(layout, app, finding)),
-    ...(story.length > shown.length ? text('', `and ${count(story.length - shown.length, 'more field')}; -o json has them all`) : []),
-    ...text('cause', `${cause} (finding ${someOf(story.map(({ id }) => id), 2)})`),
+    ...(story.length > shown.length
+      ? text('', `and ${count(story.length - shown.length, 'more field')}; -o json has them all`)
+      : []),
+    ...text(
+      'cause',
+      `${cause} (finding ${someOf(
+        story.map(({ id }) => id),
+        2,
+      )})`,
+    ),
     ...(writer.type === 'none' ? [] : text('writer', `${describeWriter(writer)}, ${writer.confidence}`)),
     ...row(
       layout,
@@ -79,7 +101,11 @@ function storyLines(layout: Layout, app: ReportedApp, story: Story): string[] {
     ...notesOf(story).flatMap((note) => text('note', note)),
     ...(fixes.length ? [''] : []),
     ...(best ? row(layout, 'fix', fullFixLines(inner, app.evidence, best)) : []),
-    ...fixes.filter((fix) => fix !== best).flatMap((fix) => row(layout, fix.check.verdict === 'fails' ? 'not' : best ? 'or' : 'try', briefFixLines(inner, fix))),
+    ...fixes
+      .filter((fix) => fix !== best)
+      .flatMap((fix) =>
+        row(layout, fix.check.verdict === 'fails' ? 'not' : best ? 'or' : 'try', briefFixLines(inner, fix)),
+      ),
   ];
 }
 
@@ -128,6 +154,8 @@ export function appText(app: ReportedApp, layout: Layout, sourceFlags: readonly 
     ...storiesOf(app.findings).map((story) => storyLines(layout, app, story)),
     app.revision ? [] : loopLines(layout, app),
     limits.flatMap((limit) => paragraph(layout, 'note: ', limit, 'yellow')),
-    nextCommands(app, sourceFlags).flatMap((command, position) => hanging(position ? '      ' : 'next: ', commandLines(layout, command))),
+    nextCommands(app, sourceFlags).flatMap((command, position) =>
+      hanging(position ? '      ' : 'next: ', commandLines(layout, command)),
+    ),
   );
 }

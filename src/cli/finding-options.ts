@@ -1,0 +1,27 @@
+import { type Command, Option } from 'commander';
+import { CAUSE_IDS } from '../findings/finding.ts';
+
+export interface FindingOptions {
+  readonly cause?: string;
+  readonly writer?: string;
+  readonly repo?: readonly string[];
+  readonly chartDir?: string;
+}
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** What `diagnose` and `export` share. */
+export function declareFindingOptions(command: Command): void {
+  const cause = new Option('--cause <cause>', 'only findings with this cause; see "whydrift explain"').choices(
+    CAUSE_IDS,
+  );
+  command
+    .addOption(cause)
+    .option('--writer <name>', 'only findings with this manager, webhook or policy')
+    .option(
+      '--repo <dir>',
+      "a checkout of the app's repository; repeatable (default: the working directory, if it is one)",
+      repeated,
+    )
+    .option('--chart-dir <dir>', "a copy of the app's Helm chart, in place of pulling it");
+}

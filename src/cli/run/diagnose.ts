@@ -1,0 +1,101 @@
+import { createJq, type Jq } from '../../jq/jq.ts';
+import { isFine, type Report, type ReportedApp } from '../../report/report.ts';
+import { layoutOf } from '../../report/terminal.ts';
+import { openSource } from '../../sources/open.ts';
+import type { Source } from '../../sources/source.ts';
+import { UserError } from '../../text/errors.ts';
+import { printable } from '../../text/escape.ts';
+import { EXIT } from '../exit.ts';
+import { type Examined, type ExamineOptions, examine } from './examine.ts';
+import { filterFlags, sourceFlags } from './flags.ts';
+
+export interface DiagnoseOptions extends ExamineOptions {
+  readonly output?: 'text' | 'json' | 'markdown';
+  readonly full?: boolean;
+  readonly compact?: boolean;
+  readonly watch?: boolean;
+  readonly revision?: string;
+}
+
+type Found = Omit<Examined, 'plans'> & { readonly plans: readonly ReportedApp[] };
+
+async function atRevision(
+  source: Source,
+  names: readonly string[],
+  revision: string,
+  options: DiagnoseOptions,
+  jq: Jq,
+): Promise<Found> {
+  if (names.length === 0) throw new UserError('--revision needs the name of an app.');
+  const { previewRevision } = await import('../../investigate/revision.ts');
+  const preview = previewRevision(source, revision, jq);
+  const found = await examine(preview.source, names, options, jq);
+  return { ...found, plans: found.plans.map((plan) => ({ ...plan, revision: preview.verdictOn(plan) })) };
+}
+
+/** The working directory is tried unasked only for named apps, since each app in it costs some renders. */
+async function withCheckouts(
+  source: Source,
+  names: readonly string[],
+  options: DiagnoseOptions,
+  jq: Jq,
+): Promise<Found> {
+  const wasAskedFor = Boolean(options.repo ?? options.chartDir);
+  if (!wasAskedFor && (names.length === 0 || options.demo)) return examine(source, names, options, jq);
+  const { openWorkspace } = await import('../../repo/workspace.ts');
+  const { located, renderingTwice } = await import('./checkouts.ts');
+  const workspace = await openWorkspace(options);
+  const found = await examine(renderingTwice(source, workspace), names, options, jq);
+  const plans: ReportedApp[] = [];
+  for (const plan of found.plans) plans.push(await located(plan, workspace, wasAskedFor));
+  return { ...found, plans };
+}
+
+function exitStatusOf(app: ReportedApp): number {
+  if (app.revision)
+    return { Synced: EXIT.nothingFound, OutOfSync: EXIT.findings, Unknown: EXIT.couldNotTell }[app.revision.afterSync];
+  if (app.findings.length > 0 || app.state !== null) return EXIT.findings;
+  return isFine(app) ? EXIT.nothingFound : EXIT.couldNotTell;
+}
+
+async function formatted(report: Report, isCompact: boolean, output: DiagnoseOptions['output']): Promise<string> {
+  if (output === 'json') return (await import('../../report/diagnose-json.ts')).diagnoseJson(report);
+  if (output === 'markdown') return (await import('../../report/markdown.ts')).markdownReport(report);
+  const { compactText, fullText } = await import('../../report/fleet.ts');
+  return (isCompact ? compactText : fullText)(report, layoutOf(process.stdout));
+}
+
+async function diagnoseOnce(source: Source, names: readonly string[], options: DiagnoseOptions, jq: Jq): Promise<void> {
+  const { plans, failures, applications } = await (options.revision === undefined
+    ? withCheckouts(source, names, options, jq)
+    : atRevision(source, names, options.revision, options, jq));
+  const report: Report = {
+    apps: plans,
+    failures,
+    origin: source.origin,
+    examined: applications.length + failures.filter(({ application }) => !application).length,
+    sourceFlags: sourceFlags(options),
+    filterFlags: filterFlags(options),
+  };
+  const isCompact = options.compact ?? (names.length === 0 && applications.length > 1 && !options.full);
+  process.exitCode = plans.reduce(
+    (worst, app) => Math.max(worst, exitStatusOf(app)),
+    failures.length ? EXIT.couldNotTell : 0,
+  );
+  process.stdout.write(await formatted(report, isCompact, options.output));
+  if (process.stdout.isTTY && (options.output ?? 'text') === 'text') return;
+  for (const { name, error } of failures) process.stderr.write(`whydrift: ${printable(`${name}: ${error}`)}\n`);
+}
+
+export async function runDiagnose(names: readonly string[], options: DiagnoseOptions): Promise<void> {
+  if (options.watch && options.output === 'markdown')
+    throw new UserError('--watch prints text or JSON lines, not Markdown.');
+  const jq = createJq({ engine: options.jqEngine });
+  const source = await openSource(options);
+  try {
+    if (options.watch) await (await import('./watch.ts')).watchApps(source, names, options, jq);
+    else await diagnoseOnce(source, names, options, jq);
+  } finally {
+    source.close();
+  }
+}

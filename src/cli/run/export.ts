@@ -1,0 +1,127 @@
+import { type Choice, chooseFixes, type ExportKind } from '../../export/choose.ts';
+import { type Exported, type ExportFormat, exportFixes, formatsFor } from '../../export/export.ts';
+import { createJq } from '../../jq/jq.ts';
+import { hasCheckout, openWorkspace, type Workspace } from '../../repo/workspace.ts';
+import { layoutOf, paragraph } from '../../report/terminal.ts';
+import { commandLines } from '../../report/text-fix.ts';
+import { openSource } from '../../sources/open.ts';
+import type { Source } from '../../sources/source.ts';
+import { copyToClipboard } from '../../system/clipboard.ts';
+import { writeWhole } from '../../system/files.ts';
+import { UserError } from '../../text/errors.ts';
+import { printable, printableLines } from '../../text/escape.ts';
+import { EXIT } from '../exit.ts';
+import { renderingTwice } from './checkouts.ts';
+import { type ExamineOptions, examine } from './examine.ts';
+import { filterFlags } from './flags.ts';
+
+interface ExportOptions extends ExamineOptions {
+  readonly fix: ExportKind;
+  readonly output?: ExportFormat;
+  readonly finding?: readonly string[];
+  readonly write?: boolean;
+  readonly file?: string;
+  readonly force?: boolean;
+  readonly clipboard?: boolean;
+}
+
+const NOTHING_TO_WRITE = 1;
+
+/** Wrapped for a person, and one line for a log. */
+function tell(label: string, text: string): void {
+  const layout = process.stderr.isTTY ? layoutOf(process.stderr) : undefined;
+  const lines = layout ? paragraph(layout, label, text, 'yellow') : [`${label}${printable(text)}`];
+  process.stderr.write(`${lines.join('\n')}\n`);
+}
+
+function checkUsage(names: readonly string[], options: ExportOptions): void {
+  if (names.length === 0 && !(options.cause ?? options.writer) && filterFlags(options).length === 0) {
+    throw new UserError('Which apps?', 'Name them, or pass --cause, --writer or a filter such as --project.');
+  }
+  if (options.write && (options.output ?? 'patch') !== 'patch') {
+    throw new UserError(
+      `--write applies a patch, so it cannot go with -o ${options.output}.`,
+      'Use --file to save that.',
+    );
+  }
+}
+
+function formatFor(choices: readonly Choice[], options: ExportOptions, isCheckedOut: boolean): ExportFormat {
+  if (options.output) return options.output;
+  if (options.write || (options.fix === 'git' && (options.repo || isCheckedOut))) return 'patch';
+  const formats = formatsFor(choices, isCheckedOut).map(({ format }) => format);
+  const format = (options.fix !== 'git' && formats.find((each) => each === 'yaml')) || formats[0] || 'manifest';
+  if (format === 'manifest' && choices.some(({ fix }) => fix.edits?.length)) {
+    tell('note: ', 'This is the change to the rendered manifests. For a patch that git applies, pass --repo DIR.');
+  }
+  return format;
+}
+
+/** A terminal gets no control characters. Tabs and line ends are a patch's own, and harmless. */
+const forTerminal = (text: string): string => text.replace(/[^\t\r\n]+|\r(?!\n)/g, printable);
+
+function deliver({ text, write }: Exported, { file, force, clipboard, write: edits }: ExportOptions): void {
+  if (edits) for (const path of write?.() ?? []) tell('', `Edited ${path}`);
+  if (file !== undefined && file !== '-') {
+    writeWhole(file, text, { overwrite: Boolean(force) });
+    tell('', `Saved ${file}`);
+  }
+  if (clipboard) tell('', copyToClipboard(text));
+  if (file === '-' || !(edits || clipboard || file !== undefined))
+    process.stdout.write(process.stdout.isTTY ? forTerminal(text) : text);
+}
+
+async function exportFrom(
+  source: Source,
+  workspace: Workspace,
+  names: readonly string[],
+  options: ExportOptions,
+): Promise<number> {
+  const jq = createJq({ engine: options.jqEngine });
+  const { plans, failures } = await examine(renderingTwice(source, workspace), names, options, jq);
+  const [failure] = failures;
+  // A patch that silently lacks an app would be merged as if it were whole.
+  if (failure && (names.length > 0 || plans.length === 0)) throw new UserError(`${failure.name}: ${failure.error}`);
+  for (const { name, error } of failures)
+    tell('warning: ', `${name} is left out, as it could not be examined. ${error}`);
+  const { choices, warnings } = chooseFixes(plans, { kind: options.fix, findingIds: options.finding });
+  for (const warning of warnings) tell('warning: ', warning);
+  if (choices.length === 0) {
+    tell(
+      '',
+      `Nothing to export: ${warnings.length ? `no finding has a fix of the kind "${options.fix}"` : 'there are no findings'}.`,
+    );
+    return NOTHING_TO_WRITE;
+  }
+  const found = await Promise.all(choices.map(({ plan }) => hasCheckout(workspace, plan.evidence.app.application)));
+  const format = formatFor(choices, options, found.includes(true));
+  // A rule may belong in a checkout that holds the Application and not its source.
+  const checkouts = options.repo || found.includes(true) ? workspace : undefined;
+  const readsCheckout = checkouts && (format === 'patch' || format === 'pull-request');
+  const applications = readsCheckout ? await source.listApps().catch(() => undefined) : undefined;
+  const exported = await exportFixes(choices, { format, checkouts, applications, jq });
+  for (const warning of exported.warnings) tell('warning: ', warning);
+  if (exported.byHand) process.stderr.write(`${printableLines(exported.byHand.trimEnd())}\n`);
+  if (exported.text === '') {
+    tell('', 'Nothing to export.');
+    return NOTHING_TO_WRITE;
+  }
+  deliver(exported, options);
+  if (process.stdout.isTTY && !options.write && format !== 'merge-patch') return EXIT.nothingFound;
+  for (const { text, command } of exported.first) {
+    tell('first: ', text);
+    for (const line of commandLines(layoutOf(process.stderr), command)) process.stderr.write(`       ${line}\n`);
+  }
+  return EXIT.nothingFound;
+}
+
+export async function runExport(names: readonly string[], options: ExportOptions): Promise<void> {
+  checkUsage(names, options);
+  const workspace = await openWorkspace(options);
+  const source = await openSource(options);
+  try {
+    process.exitCode = await exportFrom(source, workspace, names, options);
+  } finally {
+    source.close();
+  }
+}
