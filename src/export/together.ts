@@ -2,12 +2,11 @@
 // can make another rule freeze a custom resource's list.
 import { syncOptionsOf } from '../evidence/application.ts';
 import { checkProposal } from '../fixes/check.ts';
+import { RESPECT } from '../fixes/ignore.ts';
 import type { Jq } from '../jq/jq.ts';
 import { groupBy } from '../object/group-by.ts';
 import { someOf } from '../report/values.ts';
 import { appNameOf, type Choice, settledBy } from './choose.ts';
-
-const RESPECT = 'RespectIgnoreDifferences=true';
 
 const addsRespect = ({ fix }: Choice): boolean => Boolean(fix.change?.addSyncOptions?.includes(RESPECT));
 

@@ -2,7 +2,7 @@
 import type { Diagnosis } from '../diagnosis/diagnosis.ts';
 import type { CauseId, Writer } from '../findings/finding.ts';
 import { groupBy } from '../object/group-by.ts';
-import { describeWriter } from './writers.ts';
+import { writerInFull } from './writers.ts';
 
 export interface CauseGroup<App extends Diagnosis = Diagnosis> {
   /** Stable between runs. */
@@ -36,7 +36,7 @@ export function groupByCause<App extends Diagnosis>(apps: readonly App[]): Cause
       key: group[0].key,
       cause,
       writer,
-      title: writer.type === 'none' ? cause : `${cause} by ${describeWriter(writer)}`,
+      title: writer.type === 'none' ? cause : `${cause} by ${writerInFull(writer)}`,
       members: groupBy(group, ({ app }) => app).map((ofApp) => ({
         app: ofApp[0].app,
         findings: ofApp.map(({ finding }) => finding),

@@ -10,7 +10,7 @@ import { changeLines, indented } from './change.ts';
 import { diffText, editDiff } from './edits.ts';
 import { notesOf, type ReportedApp, type Story } from './report.ts';
 import { showValue } from './values.ts';
-import { describeWriter } from './writers.ts';
+import { writerInFull } from './writers.ts';
 
 const MOST = { fields: 20, valueLength: 200 };
 const VERDICTS = { holds: 'Holds', fails: 'Fails', 'not-checked': 'Not checked' } as const;
@@ -65,7 +65,7 @@ export function causeMarkdown({ locations }: ReportedApp, story: Story): string 
       }),
       fields.length > MOST.fields && `And ${count(fields.length - MOST.fields, 'more field')}`,
       `Cause: ${markdownCode(cause)}`,
-      writer.type !== 'none' && `Writer: ${markdownText(describeWriter(writer))}, ${writer.confidence}`,
+      writer.type !== 'none' && `Writer: ${markdownText(writerInFull(writer))}, ${writer.confidence}`,
       ...notesOf(story).map(prose),
     ]),
   );

@@ -25,7 +25,7 @@ import {
 import { blocks, hanging, type Layout, narrowed, paragraph, type Tone, wrapped } from './terminal.ts';
 import { briefFixLines, commandLines, fullFixLines } from './text-fix.ts';
 import { someOf, splitAtDifference, valueLines } from './values.ts';
-import { describeWriter } from './writers.ts';
+import { writerInFull } from './writers.ts';
 
 const MARGIN = 10;
 const MOST = { fields: 8, valueLines: 10, valueLength: 300, risks: 5 };
@@ -90,7 +90,7 @@ function storyLines(layout: Layout, app: ReportedApp, story: Story): string[] {
         2,
       )})`,
     ),
-    ...(writer.type === 'none' ? [] : text('writer', `${describeWriter(writer)}, ${writer.confidence}`)),
+    ...(writer.type === 'none' ? [] : text('writer', `${writerInFull(writer)}, ${writer.confidence}`)),
     ...row(
       layout,
       'because',
