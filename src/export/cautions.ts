@@ -24,7 +24,7 @@ export const cautionsOf = (choices: readonly Choice[]): string[] =>
   perApp(choices, ({ fix }) => [
     fix.needsDecision && `"${fix.title}" needs your decision; read it before you apply it.`,
     fix.drawback && `"${fix.title}" has a drawback: ${fix.drawback}`,
-    fix.check.verdict === 'not-checked' && `"${fix.title}" is not checked: ${fix.check.summary}`,
+    fix.check.verdict === 'not-checked' && `"${fix.title}": ${fix.check.summary}`,
     fix.check.freezes.length > 0 && `Later changes in git to ${someOf(fix.check.freezes)} would not be applied.`,
     ...(fix.warnings ?? []),
   ]);

@@ -53,7 +53,7 @@ function tableLines(layout: Layout, { apps, failures }: Report): string[] {
 
 function groupLines(layout: Layout, report: Report, group: CauseGroup<Plan>): string[] {
   const { title, writer, members } = group;
-  const confidence = writer.type === 'none' ? '' : ` (${writer.confidence})`;
+  const confidence = writer.type === 'none' ? '' : `, ${writer.confidence}`;
   const fixes = recommendedFixes(members.flatMap(({ findings }) => findings));
   const [commonest] = groupBy(fixes, (fix) => fix.title).sort((a, b) => b.length - a.length);
   const isShared = commonest?.length === fixes.length;

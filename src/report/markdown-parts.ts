@@ -78,7 +78,7 @@ export const cluesMarkdown = ([{ clues }]: Story): string =>
 
 export const checkMarkdown = ({ check, drawback, warnings = [], needsDecision }: Fix): string =>
   bullets([
-    `**${VERDICTS[check.verdict]}.** ${prose(check.summary)}`,
+    `**${VERDICTS[check.verdict]}:** ${prose(check.summary.replace(/^Not checked: /, ''))}`,
     check.hides.length > 0 && `Hides later changes to ${check.hides.map(markdownCode).join(', ')}`,
     check.freezes.length > 0 &&
       `Keeps later changes to ${check.freezes.map(markdownCode).join(', ')} from being applied`,

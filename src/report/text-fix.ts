@@ -26,7 +26,7 @@ const instructionLines = (layout: Layout, label: string, steps: readonly Instruc
   ]);
 
 const verdictLines = (layout: Layout, { verdict, summary }: Check): string[] =>
-  paragraph(layout, VERDICTS[verdict][0], summary, VERDICTS[verdict][1]);
+  paragraph(layout, VERDICTS[verdict][0], summary.replace(/^Not checked: /, ''), VERDICTS[verdict][1]);
 
 const drawbackLines = (layout: Layout, { drawback }: Fix): string[] =>
   drawback ? paragraph(layout, 'but: ', drawback, 'yellow') : [];

@@ -93,7 +93,7 @@ function storyLines(layout: Layout, app: ReportedApp, story: Story): string[] {
     ...(writer.type === 'none' ? [] : text('writer', `${writerInFull(writer)}, ${writer.confidence}`)),
     ...row(
       layout,
-      'because',
+      'clues',
       clues.flatMap(({ answer, claim, detail }) =>
         paragraph(inner, ANSWERS[answer][0], detail ? `${claim}: ${detail}` : claim, ANSWERS[answer][1]),
       ),
