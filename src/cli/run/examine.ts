@@ -11,7 +11,7 @@ import type { Source } from '../../sources/source.ts';
 import { describeError } from '../../text/errors.ts';
 import type { FindingOptions } from '../finding-options.ts';
 
-export type ExamineOptions = Omit<SourceOptions, 'repo'> & FindingOptions;
+export type ExamineOptions = SourceOptions & FindingOptions;
 
 export interface Examined {
   readonly plans: readonly Plan[];

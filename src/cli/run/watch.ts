@@ -1,6 +1,5 @@
 // `diagnose --watch`: follows Argo CD's stream, diagnoses an app again when its comparison changes, and prints what is new.
 import type { Plan } from '../../diagnosis/diagnosis.ts';
-import { planFixes } from '../../diagnosis/plan.ts';
 import { type Application, appKey, syncStatusOf } from '../../evidence/application.ts';
 import { createQueue } from '../../investigate/queue.ts';
 import type { Jq } from '../../jq/jq.ts';
@@ -66,12 +65,13 @@ export async function watchApps(
 
   const queue = createQueue(source, {
     jq,
+    plan: true,
     concurrency: options.concurrency,
     onOutcome({ application, ...outcome }) {
       const app = followed.get(appKey(application));
       if (!app || !needsALook(app.application)) return;
       if ('error' in outcome) say(app, outcome.error, { type: 'failed', application, error: outcome.error });
-      else sayDiagnosis(app, planFixes(outcome.diagnosis, { jq }));
+      else sayDiagnosis(app, outcome.diagnosis as Plan);
     },
   });
 
