@@ -17,14 +17,19 @@ const renamed = <Value>(value: Value, from: string, to: string): Value =>
 
 /** An app of `size` Deployments, a tenth of which have a webhook's rewrite. */
 function largeApp(drifting: Evidence, healthy: Evidence, size: number): Evidence {
-  const deploymentOf = ({ app }: Evidence): ResourceEvidence[] => app.resources.filter(({ ref }) => ref.kind === 'Deployment');
+  const deploymentOf = ({ app }: Evidence): ResourceEvidence[] =>
+    app.resources.filter(({ ref }) => ref.kind === 'Deployment');
   const resources = Array.from({ length: size }, (_, number) =>
-    deploymentOf(number % DRIFTING_SHARE ? healthy : drifting).map((each) => renamed(each, each.ref.name, `web-${number}`)),
+    deploymentOf(number % DRIFTING_SHARE ? healthy : drifting).map((each) =>
+      renamed(each, each.ref.name, `web-${number}`),
+    ),
   ).flat();
   const dryRuns = resources
     .filter(({ status }) => status === 'OutOfSync')
     .flatMap(({ ref }) =>
-      (drifting.app.dryRuns ?? []).filter(({ request }) => request.kind === ref.kind).map((run) => renamed(run, String(run.request.metadata.name), ref.name)),
+      (drifting.app.dryRuns ?? [])
+        .filter(({ request }) => request.kind === ref.kind)
+        .map((run) => renamed(run, String(run.request.metadata.name), ref.name)),
     );
   const { application } = drifting.app;
   const status = { ...application.status, resources: resources.map(({ ref, status }) => ({ ...ref, status })) };
@@ -33,14 +38,22 @@ function largeApp(drifting: Evidence, healthy: Evidence, size: number): Evidence
 
 export default async function diagnose({ nodeStart, scratch, report }: Bench): Promise<void> {
   const { recordedEvidence } = await support('recordings');
-  const againstNode = async (name: string, atMost: number, args: string[], env?: NodeJS.ProcessEnv): Promise<number> => {
+  const againstNode = async (
+    name: string,
+    atMost: number,
+    args: string[],
+    env?: NodeJS.ProcessEnv,
+  ): Promise<number> => {
     const time = await commandTime(RUNS, args, env);
     report({ name, value: time / (await nodeStart()), unit: 'x node -e 0', goal: { atMost } });
     return time;
   };
   const fromSnapshot = (name: string, evidence: Evidence): string[] => {
     const file = join(scratch, `${name}.json`);
-    writeFileSync(file, JSON.stringify(packSnapshot([evidence], { capturedAt: new Date().toISOString(), origin: name })));
+    writeFileSync(
+      file,
+      JSON.stringify(packSnapshot([evidence], { capturedAt: new Date().toISOString(), origin: name })),
+    );
     return ['diagnose', evidence.app.application.metadata.name, '--snapshot', file];
   };
 
@@ -50,12 +63,26 @@ export default async function diagnose({ nodeStart, scratch, report }: Bench): P
 
   const server = await (await support('replay')).startReplay(['image-mirror']);
   try {
-    await againstNode('diagnose one app over loopback', 4.5, ['diagnose', drifting.app.application.metadata.name], server.env);
+    await againstNode(
+      'diagnose one app over loopback',
+      4.5,
+      ['diagnose', drifting.app.application.metadata.name],
+      server.env,
+    );
   } finally {
     await server.stop();
   }
 
-  const large = await againstNode('diagnose 500 resources, 50 drifting', 25, fromSnapshot('large', largeApp(drifting, healthy, 500)));
+  const large = await againstNode(
+    'diagnose 500 resources, 50 drifting',
+    25,
+    fromSnapshot('large', largeApp(drifting, healthy, 500)),
+  );
   const tenTimes = await commandTime(3, fromSnapshot('huge', largeApp(drifting, healthy, 5000)));
-  report({ name: 'diagnose 5,000 resources, 500 drifting', value: tenTimes / large, unit: 'x 500 resources', goal: { atMost: 12 } });
+  report({
+    name: 'diagnose 5,000 resources, 500 drifting',
+    value: tenTimes / large,
+    unit: 'x 500 resources',
+    goal: { atMost: 12 },
+  });
 }

@@ -20,7 +20,9 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 function unmarked(target) {
   const object = withValueAt(target, ['metadata', 'annotations', TRACKING_ID], undefined);
-  return Object.keys(object.metadata.annotations ?? {}).length ? object : withValueAt(object, ['metadata', 'annotations'], undefined);
+  return Object.keys(object.metadata.annotations ?? {}).length
+    ? object
+    : withValueAt(object, ['metadata', 'annotations'], undefined);
 }
 
 function build(manifests, patches) {
@@ -38,8 +40,17 @@ describeWith(['kustomize'], 'a Kustomize patch', () => {
       if (choices.length === 0) continue;
       const edits = choices.flatMap(({ fix }) => fix.edits);
       const resources = plan.evidence.app.resources.filter(({ target }) => target);
-      const wanted = resources.flatMap(({ ref, target }) => applyEdits(target, edits.filter(({ resource }) => sameResource(resource, ref))) ?? []);
-      const built = build(resources.map(({ target }) => target), (await exportFixes(choices, { format: 'kustomize' })).text);
+      const wanted = resources.flatMap(
+        ({ ref, target }) =>
+          applyEdits(
+            target,
+            edits.filter(({ resource }) => sameResource(resource, ref)),
+          ) ?? [],
+      );
+      const built = build(
+        resources.map(({ target }) => target),
+        (await exportFixes(choices, { format: 'kustomize' })).text,
+      );
       expect(new Set(built.map(unmarked)), id).toEqual(new Set(wanted.map(unmarked)));
       tried++;
     }
@@ -50,7 +61,14 @@ describeWith(['kustomize'], 'a Kustomize patch', () => {
     const plan = await planOf('image-mirror');
     const { text } = await exportFixes(chooseFixes([plan], { kind: 'git' }).choices, { format: 'kustomize' });
     const { target } = plan.evidence.app.resources.find(({ ref }) => ref.kind === 'Deployment');
-    const moved = applyEdits(target, [{ op: 'insert', path: ['spec', 'template', 'spec', 'containers'], index: 0, value: { name: 'new', image: 'new:1' } }]);
+    const moved = applyEdits(target, [
+      {
+        op: 'insert',
+        path: ['spec', 'template', 'spec', 'containers'],
+        index: 0,
+        value: { name: 'new', image: 'new:1' },
+      },
+    ]);
     expect(() => build([moved], text)).toThrow(/test/);
   });
 });

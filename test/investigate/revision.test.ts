@@ -23,7 +23,9 @@ it('finds that a branch which leaves the cause alone stays OutOfSync', async () 
 });
 
 it('finds that the fix would be Synced', async () => {
-  expect(await onBranch('hpa', (manifests) => delete deployment(manifests).spec.replicas)).toMatchObject({ afterSync: 'Synced' });
+  expect(await onBranch('hpa', (manifests) => delete deployment(manifests).spec.replicas)).toMatchObject({
+    afterSync: 'Synced',
+  });
 });
 
 it('passes an ordinary release of a healthy app, which needs a sync', async () => {
@@ -41,7 +43,9 @@ it('fails a release that a webhook will rewrite', async () => {
 });
 
 it('catches drift that the branch brings in', async () => {
-  const verdict = await onBranch('hpa-without-replicas', (manifests) => Object.assign(deployment(manifests).spec, { replicas: 1 }));
+  const verdict = await onBranch('hpa-without-replicas', (manifests) =>
+    Object.assign(deployment(manifests).spec, { replicas: 1 }),
+  );
   expect(verdict).toMatchObject({ afterSync: 'OutOfSync', causes: ['autoscaler'] });
 });
 
@@ -49,13 +53,19 @@ it('sees objects come and go, and leaves hooks out', async () => {
   const verdict = await onBranch('hpa-without-replicas', (manifests) => {
     manifests.splice(manifests.indexOf(deployment(manifests)), 1);
     const configMap = (name, annotations) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, annotations } });
-    manifests.push(configMap('new', { [TRACKING_ID]: 'x' }), configMap('hook', { 'argocd.argoproj.io/hook': 'PreSync' }));
+    manifests.push(
+      configMap('new', { [TRACKING_ID]: 'x' }),
+      configMap('hook', { 'argocd.argoproj.io/hook': 'PreSync' }),
+    );
   });
   expect(verdict.causes.toSorted()).toEqual(['needs-pruning', 'pending-change']);
 });
 
 it('does not vouch for a Secret that differs today', async () => {
-  expect(await onBranch('secret-resolved', () => {})).toMatchObject({ afterSync: 'Unknown', notChecked: [expect.stringContaining('masks')] });
+  expect(await onBranch('secret-resolved', () => {})).toMatchObject({
+    afterSync: 'Unknown',
+    notChecked: [expect.stringContaining('masks')],
+  });
 });
 
 it('refuses a source that cannot render', () => {

@@ -1,11 +1,7 @@
-import { diagnose } from '../../src/diagnosis/diagnose.ts';
-import { planFixes } from '../../src/diagnosis/plan.ts';
-import { createJq } from '../../src/jq/jq.ts';
+import { planOf as planFrom } from '../support/diagnosing.ts';
 import { recordedEvidence } from '../support/recordings.ts';
 
-export const jq = createJq();
-
-export const planFrom = async (evidence) => planFixes(await diagnose(evidence, { jq }), { jq });
+export { jq, planOf as planFrom } from '../support/diagnosing.ts';
 
 /** The plan of a recorded case, after `alter` has changed a copy of what is known about its app. */
 export function planOf(id, alter = (_app) => {}) {

@@ -34,14 +34,27 @@ describe('JSON', () => {
         namespace: 'argocd',
         sync: 'OutOfSync',
         state: 'stuck',
-        findings: [{ resource: { group: 'apps', kind: 'Deployment' }, pointer: '/spec/template/spec/containers/0/image', cause: 'admission-mutation', writer: { type: 'webhook' } }],
+        findings: [
+          {
+            resource: { group: 'apps', kind: 'Deployment' },
+            pointer: '/spec/template/spec/containers/0/image',
+            cause: 'admission-mutation',
+            writer: { type: 'webhook' },
+          },
+        ],
       },
     ]);
   });
 
   it('tells an app that failed from a healthy one', () => {
     const [app] = JSON.parse(diagnoseJson(reportOf([], { failures: [failure] }))).apps;
-    expect(app).toMatchObject({ name: 'broken', namespace: 'team', sync: 'Unknown', findings: [], error: failure.error });
+    expect(app).toMatchObject({
+      name: 'broken',
+      namespace: 'team',
+      sync: 'Unknown',
+      findings: [],
+      error: failure.error,
+    });
   });
 });
 
@@ -49,7 +62,15 @@ describe('text', () => {
   it('gives the answer before the facts, and the facts before the advice', () => {
     const plan = plans.get('hpa');
     const text = appText(plan, PLAIN, ['--demo']);
-    const marks = ['checkout: OutOfSync', 'Safe to sync? No.', plan.findings[0].headline.slice(0, 30), '  live ', '  writer ', '  fix ', 'whydrift export checkout --fix git --demo'];
+    const marks = [
+      'checkout: OutOfSync',
+      'Safe to sync? No.',
+      plan.findings[0].headline.slice(0, 30),
+      '  live ',
+      '  writer ',
+      '  fix ',
+      'whydrift export checkout --fix git --demo',
+    ];
     const places = marks.map((mark) => text.indexOf(mark));
     expect(places).not.toContain(-1);
     expect(places).toEqual(places.toSorted((a, b) => a - b));
@@ -82,7 +103,13 @@ describe('text', () => {
 });
 
 describe('a fleet', () => {
-  const mirrored = ['image-mirror', 'image-mirror-helm', 'image-mirror-multi-source', 'image-mirror-third-party-chart', 'three-causes'];
+  const mirrored = [
+    'image-mirror',
+    'image-mirror-helm',
+    'image-mirror-multi-source',
+    'image-mirror-third-party-chart',
+    'three-causes',
+  ];
 
   it('is grouped by cause and writer, the largest group first', () => {
     const [largest] = groupByCause(reportOn('hpa', ...mirrored).apps);
@@ -110,11 +137,18 @@ describe('the incident note', () => {
 it('keeps text from a cluster as text in every format', async () => {
   const planted = '\x1b]0;title\x07\u202e```\n# heading <img src=x> [link](https://example.com) @team';
   const evidence = recordedEvidence('image-mirror');
-  const app = JSON.parse(JSON.stringify(evidence.app).replace(/(?<=[:,]"[\w./-]+\/api:)\d[\w.]*(?=")/g, JSON.stringify(planted).slice(1, -1)));
+  const app = JSON.parse(
+    JSON.stringify(evidence.app).replace(
+      /(?<=[:,]"[\w./-]+\/api:)\d[\w.]*(?=")/g,
+      JSON.stringify(planted).slice(1, -1),
+    ),
+  );
   const report = reportOf([await planFrom({ ...evidence, app })]);
   const [json, text, markdown] = [diagnoseJson(report), fullText(report, PLAIN), markdownReport(report)];
   expect(JSON.parse(json).apps[0].findings[0].live).toContain(planted);
   for (const output of [json, text, markdown]) expect(output).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
-  const outsideCode = markdown.replace(/^ *(`{3,})\w*\n[\s\S]*?\n *\1$/gm, '').replace(/(?<![\\`])(`+)(?!`).*?(?<!`)\1(?!`)/g, '');
+  const outsideCode = markdown
+    .replace(/^ *(`{3,})\w*\n[\s\S]*?\n *\1$/gm, '')
+    .replace(/(?<![\\`])(`+)(?!`).*?(?<!`)\1(?!`)/g, '');
   expect(outsideCode).not.toMatch(/(?<!\\)<img|(?<!\\)\[link|@team|^# heading/m);
 });

@@ -7,7 +7,19 @@ import { recordedEvidence } from '../support/recordings.ts';
 
 it('shows values so that different ones look different', () => {
   const values = [3, '3', '', null, undefined, 'yes', true, 'api:1', [], 9007199254740993n, 'a\x1b[2J'];
-  expect(values.map((value) => showValue(value))).toEqual(['3', '"3"', '""', 'null', '(absent)', '"yes"', 'true', 'api:1', '[]', '9007199254740993', '"a\\u001b[2J"']);
+  expect(values.map((value) => showValue(value))).toEqual([
+    '3',
+    '"3"',
+    '""',
+    'null',
+    '(absent)',
+    '"yes"',
+    'true',
+    'api:1',
+    '[]',
+    '9007199254740993',
+    '"a\\u001b[2J"',
+  ]);
 });
 
 it('says how much of a long value it leaves out', () => {
@@ -32,17 +44,26 @@ it('wraps between words, keeping every word', () => {
 it('uses colour only on a terminal that wants it', () => {
   const paint = (stream, env) => layoutOf(stream, env).paint('red', 'x');
   expect(paint({ isTTY: true }, {})).toBe('\x1b[31mx\x1b[39m');
-  expect([paint({}, {}), paint({ isTTY: true }, { NO_COLOR: '1' }), paint({ isTTY: true }, { TERM: 'dumb' })]).toEqual(['x', 'x', 'x']);
+  expect([paint({}, {}), paint({ isTTY: true }, { NO_COLOR: '1' }), paint({ isTTY: true }, { TERM: 'dumb' })]).toEqual([
+    'x',
+    'x',
+    'x',
+  ]);
 });
 
 const evidence = recordedEvidence('image-mirror');
 const { ref: resource, target } = evidence.app.resources.find(({ ref }) => ref.kind === 'Deployment');
 const pod = ['spec', 'template', 'spec'];
 const [container] = target.spec.template.spec.containers;
-const diffOf = (edit) => diffText(editDiff(evidence, [{ resource, ...edit }])).split('\n').slice(1, -1);
+const diffOf = (edit) =>
+  diffText(editDiff(evidence, [{ resource, ...edit }]))
+    .split('\n')
+    .slice(1, -1);
 
 it('shows an edit with only the keys that lead to it', () => {
-  expect(diffOf({ op: 'set', path: [...pod, 'containers', { key: { name: container.name } }, 'image'], value: 'other:1' })).toEqual([
+  expect(
+    diffOf({ op: 'set', path: [...pod, 'containers', { key: { name: container.name } }, 'image'], value: 'other:1' }),
+  ).toEqual([
     '  spec:',
     '    template:',
     '      spec:',
@@ -54,9 +75,16 @@ it('shows an edit with only the keys that lead to it', () => {
 });
 
 it('does not show a parent as emptied when one of its fields goes', () => {
-  expect(diffOf({ op: 'remove', path: ['spec', 'selector', 'matchLabels'] }).slice(0, 3)).toEqual(['  spec:', '    selector:', '-     matchLabels:']);
+  expect(diffOf({ op: 'remove', path: ['spec', 'selector', 'matchLabels'] }).slice(0, 3)).toEqual([
+    '  spec:',
+    '    selector:',
+    '-     matchLabels:',
+  ]);
 });
 
 it('shows an item that starts a list', () => {
-  expect(diffOf({ op: 'insert', path: [...pod, 'tolerations'], index: 0, value: { key: 'spot' } }).slice(3)).toEqual(['+       tolerations:', '+         - key: spot']);
+  expect(diffOf({ op: 'insert', path: [...pod, 'tolerations'], index: 0, value: { key: 'spot' } }).slice(3)).toEqual([
+    '+       tolerations:',
+    '+         - key: spot',
+  ]);
 });
