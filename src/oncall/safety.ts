@@ -21,12 +21,12 @@ export interface SyncSafety {
   readonly unknowns: readonly string[];
 }
 
+const NOT_COMPARED = 'Argo CD cannot compare the app, so what a sync would change is not known.';
+
 function blindSpots(evidence: Evidence, findings: readonly Finding[]): Concern[] {
   const { status } = evidence.app.application;
   const doubts: string[] = [];
-  if (findings.some(({ cause }) => cause === 'comparison-error')) {
-    doubts.push('Argo CD cannot compare the app, so what a sync would change is not known.');
-  } else if (gapAbout(evidence, 'comparison')) {
+  if (gapAbout(evidence, 'comparison')) {
     doubts.push("Argo CD's comparison was not read, so a sync may change more than is shown.");
   } else if (status?.sync?.status === 'OutOfSync' && findings.length === 0) {
     doubts.push('The app is OutOfSync, but no difference is visible.');
@@ -64,7 +64,11 @@ function harmless(findings: readonly Finding[]): string {
 }
 
 export function syncSafety(evidence: Evidence, findings: readonly Finding[]): SyncSafety {
-  const concerns = [...blindSpots(evidence, findings), ...concernsOf(evidence, findings)];
+  // Without a render, Argo CD marks every object for pruning, but it also refuses to sync.
+  const isCompared = !findings.some(({ cause }) => cause === 'comparison-error');
+  const concerns = isCompared
+    ? [...blindSpots(evidence, findings), ...concernsOf(evidence, findings)]
+    : [doubt(NOT_COMPARED)];
   const risks = concerns
     .filter((concern) => concern.kind !== 'unknown')
     .sort((a, b) => RISK_KINDS.indexOf(a.kind) - RISK_KINDS.indexOf(b.kind));

@@ -1,14 +1,15 @@
 // What a sync would do to the fields of an object that exists.
 import type { AppEvidence, ResourceEvidence } from '../../evidence/evidence.ts';
 import type { CauseId, Finding } from '../../findings/finding.ts';
-import { dig, equal, type Json } from '../../object/json.ts';
-import { type FieldPath, isWithin, samePath, shortPath } from '../../object/path.ts';
-import { describeResource, isSecret, lastAppliedOf } from '../../object/resource.ts';
-import { managedFieldsOf, ownersOf } from '../../ownership/managed-fields.ts';
+import { groupBy } from '../../object/group-by.ts';
+import { type FieldPath, samePath, shortPath } from '../../object/path.ts';
+import { describeResource, isSecret, type ResourceRef } from '../../object/resource.ts';
+import { ownersOf } from '../../ownership/managed-fields.ts';
 import { roleOf } from '../../ownership/managers.ts';
 import { count } from '../../text/words.ts';
 import { hiddenDifferences, respectsRules } from './hidden.ts';
-import { type Concern, doubt, usesOption } from './risk.ts';
+import { REPLICAS, rolling, scaling } from './pods.ts';
+import { type Concern, doubt } from './risk.ts';
 
 /** A field that a sync would set, and whose value that would replace. */
 interface Change {
@@ -17,10 +18,6 @@ interface Change {
   readonly writer?: string | null;
   readonly hidden?: boolean;
 }
-
-const REPLICAS = ['spec', 'replicas'];
-const TEMPLATE = ['spec', 'template'];
-const ROLLING_KINDS = new Set(['Deployment', 'StatefulSet', 'DaemonSet', 'Rollout', 'DeploymentConfig']);
 
 /** Under any other cause the server stores again what it has, or refuses. */
 const REPLACES: Partial<Record<CauseId, Change['from']>> = {
@@ -33,8 +30,13 @@ const REPLACES: Partial<Record<CauseId, Change['from']>> = {
   placeholder: 'controller',
   'shared-resource': 'controller',
   'sync-failed': 'git',
-  'ignore-rule': 'git',
   unknown: 'unknown',
+};
+
+const WORDS = {
+  'rotate-secret': (what: string) => `give a new value to ${what}`,
+  'undo-edit': (what: string, by: string) => `undo a manual edit${by && ` (${by})`} to ${what}`,
+  overwrite: (what: string, by: string) => `revert ${what}${by && `, set by ${by}`}`,
 };
 
 function changesTo(app: AppEvidence, resource: ResourceEvidence, findings: readonly Finding[]): Change[] {
@@ -51,89 +53,44 @@ function changesTo(app: AppEvidence, resource: ResourceEvidence, findings: reado
   return [...shown, ...hidden.filter(({ path }) => !findings.some((finding) => samePath(finding.path, path)))];
 }
 
-function replicasAfterSync(app: AppEvidence, resource: ResourceEvidence): Json | undefined {
-  const { target, live, compared } = resource;
-  const isIgnored = compared?.normalizedLive && dig(compared.normalizedLive, ...REPLICAS) === undefined;
-  if (isIgnored && respectsRules(app)) return undefined;
-  const declared = dig(target, ...REPLICAS);
-  if (declared !== undefined && declared !== null) return declared;
-  if (!ROLLING_KINDS.has(resource.ref.kind)) return undefined;
-  // Git has no count. The sync removes the field, which then defaults to 1, where the field is still Argo CD's.
-  if (usesOption(app, resource, 'Replace')) return 1;
-  if (!usesOption(app, resource, 'ServerSideApply')) {
-    return dig(lastAppliedOf(live), ...REPLICAS) === undefined ? undefined : 1;
-  }
-  const owners = managedFieldsOf(live).filter(({ fields }) => dig(fields, 'f:spec', 'f:replicas'));
-  return owners.length > 0 && owners.every(({ manager }) => roleOf(manager) === 'argocd') ? 1 : undefined;
-}
-
-function scaling(app: AppEvidence, resource: ResourceEvidence, findings: readonly Finding[]): Concern[] {
-  const [before, after] = [dig(resource.live, ...REPLICAS), replicasAfterSync(app, resource)];
-  if (typeof before !== 'number' || typeof after !== 'number' || before === after) return [];
-  if (findings.some(({ path, cause }) => samePath(path, REPLICAS) && cause === 'admission-mutation')) return [];
-  const text = `A sync would scale ${describeResource(resource.ref)} from ${count(before, 'replica')} to ${after}.`;
-  return [{ kind: 'scale', resource: resource.ref, text }];
-}
-
-function rolling(
-  app: AppEvidence,
-  { ref, target, live }: ResourceEvidence,
-  changes: readonly Change[],
-  findings: readonly Finding[],
-): Concern[] {
-  if (!ROLLING_KINDS.has(ref.kind)) return [];
-  if (dig(live, 'spec', 'updateStrategy', 'type') === 'OnDelete' || dig(live, ...REPLICAS) === 0) return [];
-  const name = describeResource(ref);
-  const rolls: Concern[] = [{ kind: 'roll-pods', resource: ref, text: `A sync would roll the Pods of ${name}.` }];
-  if (changes.some(({ path }) => isWithin(path, TEMPLATE))) return rolls;
-  if (!findings.some(({ path, cause }) => isWithin(path, TEMPLATE) && cause === 'admission-mutation')) return [];
-  const dryRun = app.dryRuns?.find(({ request }) => equal(request, target));
-  if (dryRun?.outcome === 'accepted')
-    return equal(dig(dryRun.stored, ...TEMPLATE), dig(live, ...TEMPLATE)) ? [] : rolls;
-  return [doubt(`The Pods of ${name} roll if admission answers differently this time; only a dry run can tell.`)];
-}
-
-function fieldsOf(changes: readonly Change[]): string {
+function describeChanges(ref: ResourceRef, changes: readonly Change[]): string {
+  const field = shortPath(changes[0]?.path ?? []);
   const more = changes.length > 1 ? ` and ${count(changes.length - 1, 'more field')}` : '';
-  return `${shortPath(changes[0]?.path ?? []) || 'fields'}${more}`;
+  return `${field && `${field}${more} of `}${describeResource(ref)}`;
 }
 
-function overwriting({ ref }: ResourceEvidence, changes: readonly Change[]): Concern[] {
-  const name = describeResource(ref);
-  const isSecretValue = ({ path }: Change): boolean =>
-    isSecret(ref) && (path[0] === 'data' || path[0] === 'stringData');
-  const concerns: Concern[] = [];
-  const tell = (
-    kind: 'rotate-secret' | 'undo-edit' | 'overwrite',
-    some: Change[],
-    say: (what: string, by: string) => string,
-  ): void => {
-    if (some.length === 0) return;
-    const writers = new Set(some.map(({ writer }) => writer));
-    const by = writers.size === 1 && some[0]?.writer ? some[0].writer : '';
-    const despite = some.every(({ hidden }) => hidden) ? ', though an ignore rule hides it' : '';
-    concerns.push({ kind, resource: ref, text: `A sync would ${say(`${fieldsOf(some)} of ${name}`, by)}${despite}.` });
-  };
-  const others = changes.filter((change) => !isSecretValue(change) && change.from !== 'git');
-  tell('rotate-secret', changes.filter(isSecretValue), (what) => `give a new value to ${what}`);
-  tell(
-    'undo-edit',
-    others.filter(({ from }) => from === 'person'),
-    (what, by) => `undo a manual edit${by && ` (${by})`} to ${what}`,
-  );
-  tell(
-    'overwrite',
-    others.filter(({ from, path }) => from !== 'person' && !samePath(path, REPLICAS)),
-    (what, by) => `overwrite ${what}${by && `, set by ${by}`}`,
-  );
-  return concerns;
+function harmOf(ref: ResourceRef, { path, from }: Change): keyof typeof WORDS | undefined {
+  if (isSecret(ref) && (path[0] === 'data' || path[0] === 'stringData')) return 'rotate-secret';
+  if (from === 'person') return 'undo-edit';
+  return from === 'git' || samePath(path, REPLICAS) ? undefined : 'overwrite';
 }
+
+const overwriting = ({ ref }: ResourceEvidence, changes: readonly Change[]): Concern[] =>
+  groupBy(changes, (change) => harmOf(ref, change)).flatMap((group) => {
+    const kind = harmOf(ref, group[0]);
+    if (!kind) return [];
+    const by = group.every(({ writer }) => writer === group[0].writer) ? (group[0].writer ?? '') : '';
+    const despite = group.every(({ hidden }) => hidden) ? ', though an ignore rule hides it' : '';
+    return { kind, resource: ref, text: `A sync would ${WORDS[kind](describeChanges(ref, group), by)}${despite}.` };
+  });
 
 export function fieldConcerns(app: AppEvidence, resource: ResourceEvidence, findings: readonly Finding[]): Concern[] {
-  const changes = changesTo(app, resource, findings);
+  const isUnseen = ({ cause, path }: Finding): boolean => cause === 'unknown' && path.length === 0;
+  const changes = changesTo(
+    app,
+    resource,
+    findings.filter((finding) => !isUnseen(finding)),
+  );
+  const unseen = `A sync would undo whatever keeps changing ${describeResource(resource.ref)}, and that is not known.`;
   return [
+    ...(findings.some(isUnseen) ? [doubt(unseen)] : []),
     ...scaling(app, resource, findings),
     ...overwriting(resource, changes),
-    ...rolling(app, resource, changes, findings),
+    ...rolling(
+      app,
+      resource,
+      changes.map(({ path }) => path),
+      findings,
+    ),
   ];
 }
