@@ -32,7 +32,6 @@ describe('recorded apps', () => {
     ['canary-weights', ['overwrite'], 'set by rollouts-controller'],
     ['git-ahead', ['roll-pods'], 'roll the Pods'],
     ['hidden-by-broad-rule', ['undo-edit', 'roll-pods'], 'though an ignore rule hides it'],
-    ['rule-doing-its-job', ['scale'], 'from 4 replicas to 2'],
   ])('%s is risky', async (id, kinds, headline) => {
     expect(await safetyOf(id)).toMatchObject({ verdict: 'risky', kinds, headline: expect.stringContaining(headline) });
   });
@@ -66,6 +65,12 @@ describe('what changes the answer', () => {
       expect((await safetyOf('rule-doing-its-job', (app) => withOptions(app, option))).verdict).toBe('safe');
     },
   );
+
+  it('sees that a rule alone does not keep a sync from scaling', async () => {
+    expect((await safetyOf('rule-doing-its-job', (app) => withOptions(app))).headline).toContain(
+      'from 4 replicas to 2',
+    );
+  });
 
   it('sees the drop to 1 when replicas have left git but not last-applied', async () => {
     const { headline } = await safetyOf('hpa-without-replicas', (app) => {

@@ -7,7 +7,7 @@ import { describeResource, lastAppliedOf } from '../../object/resource.ts';
 import { managedFieldsOf } from '../../ownership/managed-fields.ts';
 import { roleOf } from '../../ownership/managers.ts';
 import { count } from '../../text/words.ts';
-import { respectsRules } from './hidden.ts';
+import { isAlikeOnBothSides, respectsRules } from './hidden.ts';
 import { type Concern, doubt, usesOption } from './risk.ts';
 
 export const REPLICAS = ['spec', 'replicas'];
@@ -17,9 +17,8 @@ const ROLLING_KINDS = new Set(['Deployment', 'StatefulSet', 'DaemonSet', 'Rollou
 const UP_TO_THE_SERVER = new Set<CauseId>(['admission-mutation', 'ignore-rule']);
 
 function replicasAfterSync(app: AppEvidence, resource: ResourceEvidence): Json | undefined {
-  const { target, live, compared } = resource;
-  const isIgnored = compared?.normalizedLive && dig(compared.normalizedLive, ...REPLICAS) === undefined;
-  if (isIgnored && respectsRules(app)) return undefined;
+  const { target, live } = resource;
+  if (isAlikeOnBothSides(resource, REPLICAS) && respectsRules(app)) return undefined;
   const declared = dig(target, ...REPLICAS);
   if (declared !== undefined && declared !== null) return declared;
   if (!ROLLING_KINDS.has(resource.ref.kind)) return undefined;

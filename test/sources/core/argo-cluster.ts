@@ -1,7 +1,5 @@
 // A stand-in for the cluster that Argo CD runs in: recorded objects, and Pods whose ports lead to loopback servers.
-import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,6 +7,7 @@ import { WebSocketServer } from 'ws';
 import { createKubeClient } from '../../../src/sources/kubernetes/client.ts';
 import { pathOf } from '../../../src/sources/kubernetes/discovery.ts';
 import { contextNamed, readKubeconfig } from '../../../src/sources/kubernetes/kubeconfig.ts';
+import { kubeconfigFor, serve } from '../../support/loopback.ts';
 import { recorded } from '../../support/recordings.ts';
 
 export const REDIS_PASSWORD = 'made-up-redis-password';
@@ -62,6 +61,7 @@ export async function startArgoCluster(ids, { ports = {}, forbidden = /^$/, onWa
 
   function answer({ pathname, searchParams }) {
     if (forbidden.test(pathname)) return [403, { message: 'forbidden' }];
+    if (pathname === '/version') return [200, { gitVersion: 'v1.34.3' }];
     if (discovery[pathname]) return [200, discovery[pathname]];
     const at = (object, ...place) => pathOf(object.apiVersion, pluralOf(object), ...place) === pathname;
     const one = objects.find((each) => at(each, each.metadata.namespace, each.metadata.name));
@@ -75,7 +75,11 @@ export async function startArgoCluster(ids, { ports = {}, forbidden = /^$/, onWa
     return [200, { kind: 'List', metadata: { resourceVersion: '1' }, items }];
   }
 
-  const server = createServer((request, response) => {
+  const {
+    server,
+    url: address,
+    stop,
+  } = await serve((request, response) => {
     const url = new URL(request.url, 'http://cluster');
     requests.push(`${request.method} ${request.url}`);
     const [status, body] = request.method === 'GET' ? answer(url) : [403, { message: 'forbidden' }];
@@ -92,30 +96,23 @@ export async function startArgoCluster(ids, { ports = {}, forbidden = /^$/, onWa
     const asked = Number(searchParams.get('ports'));
     sockets.handleUpgrade(request, socket, head, (opened) => forward(opened, asked, ports[asked]));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
 
   const folder = mkdtempSync(join(tmpdir(), 'whydrift-'));
   const kubeconfig = join(folder, 'kubeconfig');
-  const settings = {
-    'current-context': 'home',
-    clusters: [{ name: 'home', cluster: { server: `http://127.0.0.1:${server.address().port}` } }],
-    contexts: [{ name: 'home', context: { cluster: 'home', namespace: 'default' } }],
-  };
-  writeFileSync(kubeconfig, JSON.stringify(settings));
+  writeFileSync(kubeconfig, kubeconfigFor([{ name: 'home', server: address, user: {} }]));
   const kube = createKubeClient(contextNamed(readKubeconfig(kubeconfig, {})), { timeoutMs: 5000 });
   const cutForwards = () => {
     for (const each of sockets.clients) each.terminate();
   };
   return {
     kube,
-    objects,
     requests,
     cutForwards,
     env: { KUBECONFIG: kubeconfig, ARGOCD_CONFIG_DIR: folder, XDG_STATE_HOME: folder, HOME: folder },
     stop() {
       kube.close();
       cutForwards();
-      server.close().closeAllConnections();
+      stop();
       rmSync(folder, { recursive: true });
     },
   };

@@ -1,7 +1,6 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
 import { forwardToServer } from '../../../src/sources/core/forward-server.ts';
+import { serve } from '../../support/loopback.ts';
 import { startArgoCluster } from './argo-cluster.ts';
 
 async function clusterWith(options) {
@@ -11,9 +10,8 @@ async function clusterWith(options) {
 }
 
 it("carries large replies from Argo CD's Pod, several at once", async () => {
-  const server = createServer((request, response) => response.end(request.url.repeat(500_000)));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
+  const { server, stop } = await serve((request, response) => response.end(request.url.repeat(500_000)));
+  onTestFinished(stop);
   const cluster = await clusterWith({ ports: { 8080: server.address().port } });
   const { address, close } = await forwardToServer(cluster.kube, {});
   onTestFinished(close);

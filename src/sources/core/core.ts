@@ -1,0 +1,123 @@
+// --core: Argo CD as its own cluster shows it, with no login.
+import type { Application } from '../../evidence/application.ts';
+import type { ArgoEvidence, Gap } from '../../evidence/evidence.ts';
+import { dig, entriesOf, type Json, textAt } from '../../object/json.ts';
+import { parseJson } from '../../object/json-text.ts';
+import { flattenList } from '../../object/manifests.ts';
+import { messageOf, UserError } from '../../text/errors.ts';
+import { resourcesFrom } from '../argocd/resources.ts';
+import { settingsFromConfig } from '../argocd/settings.ts';
+import { createCache } from '../cache.ts';
+import { hasStatus } from '../http/errors.ts';
+import type { KubeClient } from '../kubernetes/client.ts';
+import { pathOf } from '../kubernetes/discovery.ts';
+import type { SourceOptions } from '../options.ts';
+import type { Backend, Change } from '../server/backend.ts';
+import { openComparisonCache } from './comparison-cache.ts';
+import { knownHooks } from './hooks.ts';
+import { ARGO_API, findArgoNamespace, findArgoVersion, optional } from './installation.ts';
+import { Denied } from './port-forward.ts';
+import { standInComparison } from './stand-in.ts';
+
+/** The API server sends a bookmark about once a minute. */
+const QUIET_MS = 180_000;
+
+async function readInstallation(kube: KubeClient, namespace: string): Promise<ArgoEvidence> {
+  const [configMap, version] = await Promise.all([
+    optional(kube.request({ path: pathOf('v1', 'configmaps', namespace, 'argocd-cm') })),
+    findArgoVersion(kube, namespace),
+  ]);
+  if (!configMap) {
+    const message = `Could not read argocd-cm in the namespace ${namespace}, so its ignore rules are not known.`;
+    return { namespace, version, gaps: [{ topic: 'settings', message, permission: 'get on configmaps' }] };
+  }
+  const data = Object.fromEntries(entriesOf(dig(configMap, 'data')).map(([key, value]) => [key, String(value)]));
+  return { ...settingsFromConfig(data, version), namespace, version, gaps: [] };
+}
+
+export async function openCoreBackend(kube: KubeClient, options: SourceOptions): Promise<Backend> {
+  const home = await findArgoNamespace(kube);
+  const cluster = { kube, cache: createCache() };
+  const comparisons = openComparisonCache(kube, home, options);
+  const read = (plural: string, namespace: string, name: string, signal?: AbortSignal): Promise<Json> =>
+    kube.request({ path: pathOf(ARGO_API, plural, namespace, name), signal });
+  const isOurs = (app: Json | undefined): boolean =>
+    [textAt(app, 'metadata', 'namespace'), textAt(app, 'status', 'controllerNamespace')].includes(home);
+  /** Every namespace, until that is refused. */
+  let scope = '';
+
+  async function inScope<Result>(asked: string | undefined, use: (path: string) => Promise<Result>): Promise<Result> {
+    const namespace = asked ?? scope;
+    try {
+      return await use(pathOf(ARGO_API, 'applications', namespace));
+    } catch (error) {
+      if (namespace || !hasStatus(error, 403)) throw error;
+      scope = home;
+      return inScope(asked, use);
+    }
+  }
+
+  async function* changesIn(lines: AsyncIterable<string>): AsyncGenerator<Change> {
+    for await (const line of lines) {
+      const event = parseJson(line, `A change from the cluster ${kube.context}`);
+      const [type = '', application = null] = [textAt(event, 'type'), dig(event, 'object')];
+      if (type === 'ERROR')
+        throw new UserError(`The cluster ${kube.context} ended the watch: ${textAt(application, 'message')}.`);
+      if (type !== 'BOOKMARK' && isOurs(application)) yield { type, application };
+    }
+  }
+
+  return {
+    origin: { kind: 'core', name: kube.context },
+    kubeContext: kube.context,
+    async list({ appNamespace, selector }, signal) {
+      const list = await inScope(appNamespace, (path) =>
+        kube.request({ path, query: { labelSelector: selector }, signal }),
+      );
+      return { items: flattenList(list).filter(isOurs), resourceVersion: textAt(list, 'metadata', 'resourceVersion') };
+    },
+    get: ({ name, namespace }, signal) => read('applications', namespace ?? home, name, signal),
+    async changes({ appNamespace, selector }, resourceVersion, signal) {
+      const query = { watch: 'true', allowWatchBookmarks: 'true', labelSelector: selector, resourceVersion };
+      return changesIn(await inScope(appNamespace, (path) => kube.lines({ path, query, signal }, QUIET_MS)));
+    },
+    installation: () => readInstallation(kube, home),
+    async compare({ metadata }, signal) {
+      const application = (await read('applications', metadata.namespace, metadata.name, signal)) as Application;
+      try {
+        const items = await comparisons.read(application);
+        return {
+          application,
+          resources: resourcesFrom(application, items),
+          hooks: knownHooks(application, items),
+          gaps: [],
+        };
+      } catch (error) {
+        signal?.throwIfAborted();
+        const why: Gap = {
+          topic: 'comparison',
+          message: `Could not read Argo CD's comparison from Redis. ${messageOf(error)}`,
+          ...(error instanceof Denied ? { permission: error.permission } : {}),
+        };
+        const argocd = await cluster.cache.get('installation', () => readInstallation(kube, home));
+        const standIn = await standInComparison(application, {
+          cluster,
+          argocd,
+          repo: [options.repo ?? []].flat(),
+          signal,
+        });
+        return { ...standIn, gaps: [why, ...standIn.gaps] };
+      }
+    },
+    async events({ metadata: { name, namespace, uid } }, signal) {
+      const fieldSelector = `involvedObject.kind=Application,involvedObject.name=${name}`;
+      const events = await kube.list({ path: pathOf('v1', 'events', namespace), query: { fieldSelector }, signal });
+      return events.filter(
+        ({ involvedObject }) => dig(involvedObject, 'name') === name && (dig(involvedObject, 'uid') ?? uid) === uid,
+      );
+    },
+    project: (name) => read('appprojects', home, name),
+    applicationSet: ({ name, namespace }) => read('applicationsets', namespace ?? home, name),
+    close: () => comparisons.close(),
+  };
+}

@@ -1,0 +1,124 @@
+// Without Argo CD's comparison: live objects from the cluster, and for git's side a checkout or last-applied.
+import pLimit from 'p-limit';
+import { type Application, type ResourceStatus, TRACKING_ID } from '../../evidence/application.ts';
+import type { ArgoEvidence, Gap, ResourceEvidence } from '../../evidence/evidence.ts';
+import { withValueAt } from '../../object/path.ts';
+import {
+  annotationOf,
+  describeResource,
+  isKubeObject,
+  type KubeObject,
+  labelOf,
+  lastAppliedOf,
+  type ResourceRef,
+  refOf,
+  resourceKey,
+} from '../../object/resource.ts';
+import { messageOf } from '../../text/errors.ts';
+import { count } from '../../text/words.ts';
+import { isHook } from '../argocd/hooks.ts';
+import { hasStatus } from '../http/errors.ts';
+import { destinationOf } from '../kubernetes/clusters.ts';
+import { type Cluster, locate } from '../kubernetes/discovery.ts';
+import { IN_CLUSTER } from '../select.ts';
+import type { Comparison } from '../server/backend.ts';
+
+export interface StandInOptions {
+  readonly cluster: Cluster;
+  readonly argocd: ArgoEvidence;
+  readonly repo: readonly string[];
+  readonly signal?: AbortSignal;
+}
+
+const AT_ONCE = 8;
+const LAST_APPLIED_LIMITS =
+  'The last-applied annotation stands in for git, so a newer commit, a missing object and a hook cannot be seen; pass --repo DIR to render a checkout.';
+const RENDER_LIMITS = 'A render of your checkout stands in for git, and may differ from what Argo CD renders.';
+
+const gap = (message: string): Gap => ({ topic: 'comparison', message });
+
+const refIn = ({ group = '', kind = '', namespace = '', name = '' }: ResourceStatus): ResourceRef => ({
+  group,
+  kind,
+  namespace,
+  name,
+});
+
+async function readLive(entry: ResourceStatus, { cluster, signal }: StandInOptions): Promise<KubeObject | null> {
+  const { group, kind, namespace, name } = refIn(entry);
+  const apiVersion = [group, entry.version ?? 'v1'].filter(Boolean).join('/');
+  const { path } = await locate(cluster, { apiVersion, kind, metadata: { name, namespace } });
+  const live = await cluster.kube
+    .request({ path, signal })
+    .catch((error) => (hasStatus(error, 404) ? null : Promise.reject(error)));
+  return isKubeObject(live) ? live : null;
+}
+
+async function render(application: Application, { repo, argocd, signal }: StandInOptions): Promise<KubeObject[]> {
+  const [{ openWorkspace }, { renderApp }] = await Promise.all([
+    import('../../repo/workspace.ts'),
+    import('../../repo/render.ts'),
+  ]);
+  return renderApp(await openWorkspace({ repo }), application, { argocd, signal });
+}
+
+/** Argo CD fills the namespace in and adds its tracking mark. The live object's mark is taken, as git has no say in it. */
+function asTarget(rendered: KubeObject, ref: ResourceRef, live: KubeObject | null, argocd: ArgoEvidence): KubeObject {
+  const placed = withValueAt(rendered, ['metadata', 'namespace'], ref.namespace || undefined);
+  const marked = withValueAt(placed, ['metadata', 'annotations', TRACKING_ID], annotationOf(live, TRACKING_ID));
+  if (argocd.trackingMethod === 'annotation') return marked;
+  const key = argocd.appLabelKey ?? 'app.kubernetes.io/instance';
+  return withValueAt(marked, ['metadata', 'labels', key], labelOf(live, key) ?? labelOf(rendered, key));
+}
+
+function renderedBy(objects: readonly KubeObject[]): (ref: ResourceRef) => KubeObject | undefined {
+  const byKey = new Map(objects.map((object) => [resourceKey(refOf(object)), object]));
+  const byName = new Map(objects.map((object) => [resourceKey({ ...refOf(object), namespace: '' }), object]));
+  return (ref) =>
+    byKey.get(resourceKey(ref)) ?? (ref.namespace ? byKey : byName).get(resourceKey({ ...ref, namespace: '' }));
+}
+
+export async function standInComparison(application: Application, options: StandInOptions): Promise<Comparison> {
+  if (destinationOf(application) !== IN_CLUSTER.name) {
+    return {
+      application,
+      resources: [],
+      gaps: [gap('The app is in another cluster, so nothing can stand in for the comparison. Run "argocd login".')],
+    };
+  }
+  const gaps: Gap[] = [];
+  const skip = (message: string): undefined => {
+    options.signal?.throwIfAborted();
+    gaps.push(gap(message));
+  };
+  const rendered =
+    options.repo.length > 0
+      ? await render(application, options).catch((error) => skip(`Could not render --repo. ${messageOf(error)}`))
+      : undefined;
+  gaps.push(gap(rendered ? RENDER_LIMITS : LAST_APPLIED_LIMITS));
+  const inRender = renderedBy(rendered ?? []);
+  const targetless: ResourceRef[] = [];
+
+  async function pair(entry: ResourceStatus): Promise<ResourceEvidence | undefined> {
+    const ref = refIn(entry);
+    const live = await readLive(entry, options).catch((error) =>
+      skip(`Could not read ${describeResource(ref)}. ${messageOf(error)}`),
+    );
+    if (live === undefined) return undefined;
+    if (entry.requiresPruning) return live ? { ref, status: entry.status, target: null, live } : undefined;
+    const fromGit = inRender(ref);
+    const target = fromGit ? asTarget(fromGit, ref, live, options.argocd) : lastAppliedOf(live);
+    if (isKubeObject(target)) return { ref, status: entry.status, target, live };
+    if (entry.status !== 'Synced') targetless.push(ref);
+    return undefined;
+  }
+
+  const entries = (application.status?.resources ?? []).filter(({ hook }) => !hook);
+  const resources = (await pLimit(AT_ONCE).map(entries, pair)).filter((each) => each !== undefined);
+  const [first, ...more] = targetless.map(describeResource).sort();
+  if (first) {
+    const which = more.length > 0 ? `${first} and ${count(more.length, 'more object')}` : first;
+    gaps.push(gap(`Git's side of ${which} is not known: it is missing, or was applied on the server side.`));
+  }
+  return { application, resources, hooks: rendered?.filter(isHook), gaps };
+}
