@@ -5,7 +5,7 @@ import type { Evidence } from '../evidence/evidence.ts';
 import type { Instruction, Proposal } from '../fixes/fix.ts';
 import { applyEdits, type ManifestEdit } from '../object/edit.ts';
 import { fingerprint, type Json } from '../object/json.ts';
-import { describeResource, type ResourceRef } from '../object/resource.ts';
+import { describeResource, isSecret, type ResourceRef } from '../object/resource.ts';
 import { toYaml } from '../object/yaml.ts';
 import { series } from '../text/words.ts';
 import { changesApplication, ruleComments, withConfigChange } from './config-change.ts';
@@ -14,6 +14,7 @@ import { editsFor, followedBy, type Job, needsPerson, type Placed, type Placemen
 import { makeStable } from './make-stable.ts';
 import type { FixOutcome, Patch } from './patch.ts';
 import { placeEdits, placeInDeclaration } from './place-edits.ts';
+import { writesSecret } from './progress.ts';
 import { prove } from './prove.ts';
 import { contextFor, targetsOf } from './render.ts';
 import { checkoutWarnings, type Workspace } from './workspace.ts';
@@ -29,11 +30,11 @@ const distinct = <Item>(items: readonly Item[]): Item[] => [
   ...new Map(items.map((item) => [fingerprint(item as Json), item])).values(),
 ];
 
-/** The edits as a diff of Argo CD's own render, in which Secrets are masked. */
+/** The edits as a diff of Argo CD's own render. */
 function renderedDiff({ app }: Evidence, edits: readonly ManifestEdit[]): string | undefined {
   const diffs = app.resources.flatMap(({ ref, target }) => {
     const own = editsFor(edits, ref);
-    if (own.length === 0) return [];
+    if (own.length === 0 || isSecret(ref) || own.some(writesSecret)) return [];
     const [before = '', after = ''] = [target, applyEdits(target, own)].map((side) => (side ? toYaml(side) : ''));
     const { hunks } = structuredPatch('', '', before, after, '', '', { context: 3 });
     return hunks.flatMap(({ lines }) => [`@@ ${describeResource(ref)} @@`, ...lines]);

@@ -5,7 +5,7 @@ import { type Entry, layoutOf, lineNumber } from './yaml/layout.ts';
 
 /** A Helm value or a generator's literal, such as `password: hunter2`. A name or a reference is no secret. */
 const CREDENTIAL =
-  /(password|passwd|token|secret_?(access_?)?key|client_?secret|api_?key|private_?key)["']?\s*[:=]\s*(?!["']{2}|["']?\{\{|(null|~|true|false|\{\})?\s*(#|$))/i;
+  /(password|passwd|token|secret_?(access_?)?key|client_?secret|api_?key|private_?key)["']?\s*[:=]\s*(?!\s|["']{2}|["']?\{\{|(null|~|true|false|\{\})?\s*(#|$))/i;
 
 function secretEntries(text: string, entry: Entry): Entry[] {
   const entries = entry.node?.entries ?? [];

@@ -64,15 +64,16 @@ export function scalarControls(prober: Prober, path: FieldPath, round: Round): A
   };
   const read: Reading = (sighting, group) => {
     const seen = fieldIn(sighting.object, object, path);
-    if (!sighting.object) return true;
-    return !equal(seen, field) && group.filter(({ mark }) => isScalar(seen) && String(seen).includes(mark));
+    if (!sighting.object) return 'spoilt';
+    const shown = group.filter(({ mark }) => isScalar(seen) && String(seen).includes(mark));
+    return shown.length ? shown : equal(seen, field) ? 'inert' : 'acts';
   };
   const marked = markScalars(rounds[round]);
   const showsMarks = round === 'matching' && typeof field !== 'boolean';
   return showsMarks ? search(prober, marked, read) : likeliestFirst(prober, path, marked, read);
 }
 
-/** Booleans that make the field come or go. `near` are those in a condition just above its key. */
+/** Booleans that make the field go. `near` are those in a condition just above its key. */
 export function switches(prober: Prober, path: FieldPath, which: 'near' | 'far'): AsyncIterable<Hit> {
   const lines = templateText(prober).split('\n');
   const key = path.length ? `${fieldName(path)}:` : 'apiVersion:';
@@ -84,8 +85,10 @@ export function switches(prober: Prober, path: FieldPath, which: 'near' | 'far')
     (each) => typeof each.value === 'boolean' && isNear(each) === (which === 'near'),
   );
   const { object } = prober.subject;
-  const read: Reading = (sighting) =>
-    (fieldIn(sighting.object, object, path) === undefined) !== (valueAt(object, path) === undefined);
+  const read: Reading = (sighting) => {
+    if (!sighting.object && path.length > 0) return 'spoilt';
+    return fieldIn(sighting.object, object, path) === undefined ? 'acts' : 'inert';
+  };
   return likeliestFirst(prober, path, markScalars(booleans), read);
 }
 
@@ -140,7 +143,7 @@ export async function* passages(prober: Prober, path: FieldPath, item?: Json): A
   };
   const read: Reading = (sighting, group) => {
     const shown = group.filter((value) => passageOf(sighting.object, value).length > 0);
-    return shown.length ? shown : !sighting.object;
+    return shown.length ? shown : sighting.object ? 'inert' : 'spoilt';
   };
   const seen = new Set<string>();
   for await (const hit of likeliestFirst(

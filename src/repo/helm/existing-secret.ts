@@ -20,7 +20,7 @@ export async function* existingSecretValues(prober: Prober): AsyncIterable<Field
         .map(({ value }) => value),
     );
     const shown = group.filter(({ mark }) => named.includes(mark) && !made.includes(mark));
-    return shown.length > 0 && shown;
+    return shown.length ? shown : 'inert';
   };
   const blank = markScalars(allValues(prober.values).filter(isBlank));
   const isLikely = ({ path }: { path: FieldPath }): boolean => /secret/i.test(path.join('.'));

@@ -81,56 +81,60 @@ export interface Sighting {
   readonly rendered: readonly Rendered[];
 }
 
-/** Which values of a group show in a render: a list of them, `true` for an effect without a mark, or `false`. */
-export type Reading = (sighting: Sighting, group: readonly Marked[]) => readonly Marked[] | boolean;
+/**
+ * The values of a group whose marks show in a render. `acts`: one of them has an effect, without a mark.
+ * `spoilt`: one of them hides what the others do.
+ */
+export type Reading = (sighting: Sighting, group: readonly Marked[]) => readonly Marked[] | 'acts' | 'inert' | 'spoilt';
 
 export interface Hit extends Sighting {
   readonly values: readonly Marked[];
 }
 
-/** Returns whether the group had any effect. `mustAct` saves the render that would only confirm that. */
-export async function* search(
-  prober: Prober,
-  group: readonly Marked[],
-  read: Reading,
-  mustAct = false,
-): AsyncGenerator<Hit, boolean> {
-  if (group.length === 0 || prober.left <= 0) return false;
-  if (!mustAct || group.length === 1) {
+const halves = (group: readonly Marked[]): Marked[][] => [
+  group.slice(0, group.length >> 1),
+  group.slice(group.length >> 1),
+];
+
+/** The error often names the value that the chart did not like. */
+function withoutCulprits(group: readonly Marked[], { message }: RenderError): Marked[][] {
+  const isNamed = ({ mark, path }: Marked): boolean =>
+    message.includes(mark) || message.includes(`.Values.${describePath(path)}`);
+  return group.some(isNamed) ? [group.filter((each) => !isNamed(each))] : halves(group);
+}
+
+/** A group that acts is narrowed down at once. One that is spoilt waits, as its sibling may answer in one render. */
+export async function* search(prober: Prober, all: readonly Marked[], read: Reading): AsyncIterable<Hit> {
+  const queue: { readonly group: readonly Marked[]; readonly isFirstHalf?: boolean }[] = [{ group: all }];
+  const narrow = (group: readonly Marked[]): number =>
+    queue.unshift(...halves(group).map((half, at) => ({ group: half, isFirstHalf: at === 0 })));
+  for (let next = queue.shift(); next && prober.left > 0; next = queue.shift()) {
+    const { group, isFirstHalf } = next;
+    if (group.length === 0) continue;
     prober.left--;
-    try {
-      const rendered = await renderRelease(prober.release, { values: probeValues(prober.values, group) });
-      const sighting = { object: counterpart(prober, rendered), rendered };
-      const reading = read(sighting, group);
-      if (reading === false) return false;
-      const values = reading !== true && reading.length ? reading : group.length === 1 ? group : undefined;
-      if (values) {
-        yield { ...sighting, values };
-        // One mark may have hidden another, as a digest hides a tag.
-        for (const value of values.length > 1 ? values : []) yield* search(prober, [value], read);
-        yield* search(
-          prober,
-          group.filter((each) => !values.includes(each)),
-          read,
-        );
-        return true;
-      }
-    } catch (error) {
-      if (!(error instanceof RenderError)) throw error;
-      const { message } = error;
-      const rest = group.filter(
-        ({ mark, path }) => !message.includes(mark) && !message.includes(`.Values.${describePath(path)}`),
-      );
-      if (rest.length < group.length || group.length === 1) {
-        yield* search(prober, group.length === 1 ? [] : rest, read);
-        return true;
-      }
+    const rendered = await renderRelease(prober.release, { values: probeValues(prober.values, group) }).catch(
+      (error) => {
+        if (!(error instanceof RenderError)) throw error;
+        if (group.length > 1) queue.push(...withoutCulprits(group, error).map((rest) => ({ group: rest })));
+      },
+    );
+    if (!rendered) continue;
+    const sighting = { object: counterpart(prober, rendered), rendered };
+    const reading = read(sighting, group);
+    if (reading === 'inert') {
+      // Then the other half acts, and no render needs to confirm it.
+      if (isFirstHalf && (queue[0]?.group.length ?? 0) > 1) narrow(queue.shift()?.group ?? []);
+    } else if (reading === 'spoilt') {
+      if (group.length > 1) queue.push(...halves(group).map((half) => ({ group: half })));
+    } else if (reading === 'acts' && group.length > 1) narrow(group);
+    else {
+      const values = reading === 'acts' ? group : reading;
+      yield { ...sighting, values };
+      // One mark may have hidden another, as a digest hides a tag.
+      const singly = values.length > 1 ? values.map((value) => [value]) : [];
+      queue.unshift(...[...singly, group.filter((each) => !values.includes(each))].map((rest) => ({ group: rest })));
     }
   }
-  const half = Math.ceil(group.length / 2);
-  const firstActs = yield* search(prober, group.slice(0, half), read);
-  yield* search(prober, group.slice(half), read, !firstActs);
-  return true;
 }
 
 /** In a probe, an item may have lost the name that the path knows it by; its position then stands in. */

@@ -1,6 +1,7 @@
 import { isScalar } from '../../object/json.ts';
 import { type FieldPath, valueAt } from '../../object/path.ts';
 import type { KubeObject } from '../../object/resource.ts';
+import { noneIfBroken } from '../broken.ts';
 import type { Draft } from '../draft.ts';
 import { isUnder, realPlace, samePlace } from '../places.ts';
 import type { Candidate, Location, Site, Source, Task } from '../source.ts';
@@ -54,14 +55,13 @@ async function* uncheckedCandidates(
   site: Site,
   { object, edits: [edit] }: Task,
 ): AsyncIterable<Candidate> {
-  const release = site.directory && (await releaseOf(draft, site).catch(() => undefined));
-  if (!release || edit.op !== 'set') return;
+  const release = site.directory && (await releaseOf(draft, site).catch(noneIfBroken));
+  if (!release || edit.op !== 'set' || typeof edit.value !== 'string') return;
   const values = await valuesOf(release);
   const field = valueAt(object, edit.path);
-  if (matchingValues(values, edit.value).some(({ value }) => value === edit.value)) return;
   const [only, another] = matchingValues(values, field).filter(({ value }) => value === field);
-  if (only && !another && typeof field === 'string')
-    yield* assign(release, values, [{ path: only.path, value: edit.value }]);
+  if (!only && matchingValues(values, edit.value).some(({ value }) => value === edit.value)) yield { draft };
+  if (only && !another) yield* assign(release, values, [{ path: only.path, value: edit.value }]);
 }
 
 export const helmSource = (site: Site): Source => ({

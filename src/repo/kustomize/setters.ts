@@ -56,11 +56,11 @@ function entrySetters({ kustomization, spot }: Layer, { draft, object, path, nam
       change.op === 'set' ? withSpot(later, at, entryYielding(entry, image, String(change.value))) : later;
     return [{ ...plain(at, at, 'images'), value: image, isFinal: true, edit }];
   });
+  // An entry whose object is gone fails the build.
+  const isCounted = isReplicas(path) || (path.length === 0 && dig(object, 'spec', 'replicas') !== undefined);
   const replicas = listAt(kustomization, 'replicas').flatMap((entry, index) => {
     const at = spotBelow(spot, 'replicas', { index });
-    return isReplicas(path) && names.has(textAt(entry, 'name') ?? '')
-      ? [plain(spotBelow(at, 'count'), at, 'replicas')]
-      : [];
+    return isCounted && names.has(textAt(entry, 'name') ?? '') ? [plain(spotBelow(at, 'count'), at, 'replicas')] : [];
   });
   const [section, key] = path.slice(-2);
   const maps: FieldPath[] =

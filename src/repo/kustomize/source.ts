@@ -134,7 +134,7 @@ export function kustomizeSource(site: Site, directory: Place): Source {
       const { likeliest, manifests, option } = ask(draft, subject, path);
       if (option) return { found: false, reason: `The Application sets it, in kustomize.${option.key}.` };
       const reason = 'It comes from a remote base, a chart or a generator.';
-      return (likeliest ?? manifests[0])?.locate() ?? { found: false, reason };
+      return ((path.length ? likeliest : undefined) ?? manifests[0])?.locate() ?? { found: false, reason };
     },
   };
 }

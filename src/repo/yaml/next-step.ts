@@ -79,7 +79,7 @@ function listStep(page: Page, node: Node, current: readonly Json[], wanted: read
   const isGone =
     added === 0 || current.slice(position, position + removed).some((item) => likeness(item, fresh) > best);
   // An item that only resembles a removed one must not inherit its comments.
-  const bringsComment = added > 0 && style.comments?.has(then[position] ?? '');
+  const bringsComment = style.comments?.has(then[position] ?? '') && !now.includes(then[position] ?? '');
   if (fresh !== undefined && ((added > removed && isNew) || bringsComment)) {
     return insertEntry(text, node, position, [undefined, fresh], style);
   }
