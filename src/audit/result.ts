@@ -1,7 +1,7 @@
 // What an audit finds. It keeps no evidence, so that the results of a large fleet stay small.
 import type { PlannedFinding } from '../diagnosis/diagnosis.ts';
 import type { SyncStatus } from '../evidence/application.ts';
-import type { Gap } from '../evidence/evidence.ts';
+import type { Evidence, Gap } from '../evidence/evidence.ts';
 import type { Fix, Instruction } from '../fixes/fix.ts';
 import type { FieldPath } from '../object/path.ts';
 import type { ResourceRef } from '../object/resource.ts';
@@ -58,6 +58,8 @@ export interface AuditFinding {
   readonly drift?: PlannedFinding;
   /** A rule's checked replacement. */
   readonly fix?: Fix;
+  /** With a fix: the app's declaration and settings without its resources, which is what an export needs. */
+  readonly declaration?: Evidence;
   /** The reason that the subject's annotation gives for living with it. */
   readonly accepted?: string;
   readonly location?: Location;

@@ -1,5 +1,37 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { SEVERITIES } from '../../audit/result.ts';
+
+const names = (value: string, earlier: string[] = []): string[] => [...earlier, ...value.split(',')];
+
+const EXAMPLES = `
+Examples:
+  whydrift audit                            every app, Synced or not
+  whydrift audit payments --all             one app, with advice
+  whydrift audit --repo . --fail-on high    a checkout, with no cluster
+  whydrift audit -o rules                   the checked, narrower ignore rules`;
 
 export function declareAudit(program: Command): void {
-  program.command('audit').description('find drift that Synced hides, and risky settings');
+  program
+    .command('audit')
+    .description('find drift that Synced hides, and risky settings')
+    .argument('[app...]', 'the apps to audit; by default all of them')
+    .addOption(
+      new Option('-o, --output <format>', 'how to print the findings')
+        .choices(['text', 'json', 'markdown', 'sarif', 'prometheus', 'rules'])
+        .default('text'),
+    )
+    .option('--repo <dir>', 'review the Argo CD manifests in a checkout, with no cluster')
+    .option('--all', 'also show advice, accepted findings and every repeat')
+    .addOption(
+      new Option('--fail-on <severity>', 'exit 1 only for a finding this severe or worse')
+        .choices([...SEVERITIES, 'never'])
+        .default('low'),
+    )
+    .option('--only <checks>', 'run only these checks; comma-separated, repeatable', names)
+    .option('--skip <checks>', 'leave these checks out; comma-separated, repeatable', names)
+    .addHelpText('after', EXAMPLES)
+    .action(async (apps: string[], _, command: Command) => {
+      const { runAudit } = await import('../run/audit.ts');
+      await runAudit(apps, command.optsWithGlobals());
+    });
 }

@@ -1,0 +1,51 @@
+import type { ArgoEvidence, Evidence } from '../evidence/evidence.ts';
+import type { Jq } from '../jq/jq.ts';
+import type { KubeObject, ResourceRef } from '../object/resource.ts';
+import type { AuditFinding, Topic } from './result.ts';
+
+/** What a check says. The audit adds the subject, the id and any acceptance. */
+export interface Hit
+  extends Pick<
+    AuditFinding,
+    'severity' | 'field' | 'headline' | 'reason' | 'change' | 'drift' | 'fix' | 'declaration'
+  > {
+  readonly resource?: ResourceRef;
+  /** Tells it from the check's other hits on the same resource, in every run. Without one, the field does. */
+  readonly key?: string;
+}
+
+/** Says why the evidence is not enough, or nothing where it is. */
+export type Need = (context: AppContext) => string | undefined;
+
+/** One for each app. Checks use it as the key for what they work out once and share. */
+export interface AppContext {
+  readonly evidence: Evidence;
+  readonly jq: Jq;
+}
+
+/** A check looks at one or more kinds of subject. */
+export interface AuditCheck {
+  readonly id: string;
+  /** The heading of its findings. */
+  readonly title: string;
+  readonly topic: Topic;
+  /** Without these, `app` is not called. */
+  readonly needs?: readonly Need[];
+  /** Without these, `app` reports what it can, and the check is still listed as not run. */
+  readonly wants?: readonly Need[];
+  readonly app?: (context: AppContext) => readonly Hit[] | Promise<readonly Hit[]>;
+  readonly project?: (project: KubeObject) => readonly Hit[];
+  /** argocd-cm. */
+  readonly settings?: (argocd: ArgoEvidence, jq: Jq) => readonly Hit[];
+  /** The data of argocd-rbac-cm. */
+  readonly rbac?: (data: Readonly<Record<string, string>>, argocd: ArgoEvidence) => readonly Hit[];
+}
+
+/** Works a thing out once for each app, however many checks ask. */
+export function oncePerApp<Value>(work: (context: AppContext) => Value): (context: AppContext) => Value {
+  const known = new WeakMap<AppContext, Value>();
+  return (context) => {
+    if (!known.has(context)) known.set(context, work(context));
+    return known.get(context) as Value;
+  };
+}

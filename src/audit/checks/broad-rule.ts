@@ -1,0 +1,75 @@
+import { configOf } from '../../compare/config.ts';
+import { groupBy } from '../../object/group-by.ts';
+import type { AuditCheck, Hit } from '../check.ts';
+import { hiddenFields, isDrift } from '../drift/hidden.ts';
+import { SEVERITIES } from '../result.ts';
+import { type Breadth, breadthOf } from '../rules/breadth.ts';
+import {
+  describeEntry,
+  describeRule,
+  type Entry,
+  entriesOf,
+  installationConfig,
+  isApplications,
+  ruleKey,
+} from '../rules/entries.ts';
+import { offered, replacementOf } from '../rules/replacement.ts';
+
+/** The broadest entry of each rule that has a broad one. */
+function broadest(entries: readonly Entry[]): (Breadth & { entry: Entry })[] {
+  const broad = entries.flatMap((entry) => {
+    const breadth = breadthOf(entry);
+    return breadth ? { ...breadth, entry } : [];
+  });
+  return groupBy(broad, ({ entry }) => entry.of).map(
+    (ofRule) => ofRule.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))[0],
+  );
+}
+
+const hit = ({ entry, severity, hides, reason }: Breadth & { entry: Entry }, change: string): Hit => ({
+  severity,
+  reason,
+  key: ruleKey(entry.of, entry.text),
+  field: entry.field,
+  headline: `${describeRule(entry.of)} hides ${hides}: ${describeEntry(entry)}`,
+  change: { text: change },
+});
+
+const NARROW = 'Ignore only the fields that another writer sets, on the objects where it does.';
+
+export const broadRule: AuditCheck = {
+  id: 'broad-rule',
+  title: 'Rules that hide too much',
+  topic: 'rule',
+  async app(context): Promise<Hit[]> {
+    const hits: Hit[] = [];
+    for (const broad of broadest(entriesOf(configOf(context.evidence)))) {
+      const { entry } = broad;
+      const isOwn = isApplications(entry);
+      const reliesOnIt =
+        !isOwn && (await hiddenFields(context)).some((field) => !isDrift(field) && field.entries.includes(entry));
+      if (!isOwn && !reliesOnIt) continue;
+      const offer = offered(context, await replacementOf(context, entry.of));
+      if (isOwn) {
+        const isNeedless = offer.fix?.change?.addRules?.length === 0;
+        hits.push({
+          ...hit(broad, isNeedless ? 'Remove the rule: no controller or webhook needs it today.' : NARROW),
+          ...offer,
+        });
+        continue;
+      }
+      // The rule itself is reported once, for argocd-cm.
+      hits.push({
+        ...hit(broad, 'Give the app a rule of its own, so that the one in argocd-cm can go.'),
+        ...offer,
+        severity: 'advice',
+        field: undefined,
+      });
+    }
+    return hits;
+  },
+  settings: (argocd): Hit[] =>
+    broadest(entriesOf(installationConfig(argocd))).map((broad) =>
+      hit(broad, 'Give the apps that rely on it narrow rules of their own (--all lists them), then remove it.'),
+    ),
+};

@@ -1,0 +1,75 @@
+import type { Fix } from '../../fixes/fix.ts';
+import { declareLive } from '../../fixes/propose.ts';
+import { groupBy } from '../../object/group-by.ts';
+import { isEmptyValue } from '../../object/json.ts';
+import type { AppContext, AuditCheck, Hit } from '../check.ts';
+import { COMPARES_WITHOUT_RULES, type HiddenField, hiddenFields, isDrift } from '../drift/hidden.ts';
+import { OWNERSHIP, RESOURCES, SETTINGS } from '../needs.ts';
+import type { Severity } from '../result.ts';
+import { describeEntry, describeRule } from '../rules/entries.ts';
+import { checked, replacementOf } from '../rules/replacement.ts';
+import { within } from '../wording.ts';
+
+function severityOf({ verdict, finding: { git, writer, path } }: HiddenField): Severity {
+  // Git holds an empty value so that a person can fill it in.
+  if (verdict === 'removed' || (verdict === 'edit' && typeof git === 'string' && isEmptyValue(git))) return 'low';
+  return path[0] === 'metadata' || writer.confidence === 'possible' ? 'medium' : 'high';
+}
+
+/** `fields` are of one resource, and hidden by the same entries. */
+async function fixesFor(context: AppContext, fields: readonly [HiddenField, ...HiddenField[]]): Promise<Fix[]> {
+  const [{ entries, inquiry, verdict, finding }, ...rest] = fields;
+  const findings = [finding, ...rest.map((each) => each.finding)] as const;
+  const subject = { ...context, resource: inquiry.resource, findings };
+  const keeping =
+    verdict === 'edit' ? declareLive(subject, 'That keeps the edit, also in a cluster that is rebuilt from git.') : [];
+  const fixes = await Promise.all([
+    ...keeping.map((proposal) => checked(context, { ...proposal, needsDecision: true }, findings)),
+    ...groupBy(entries, ({ of }) => of).map((ofRule) => replacementOf(context, ofRule[0].of, ofRule)),
+  ]);
+  // Whether the edit should stay is for a person to say. That Argo CD should see the field is not in doubt.
+  const best = fixes.findLast((fix) => fix?.recommended);
+  return fixes.flatMap((fix) => (fix ? { ...fix, recommended: fix === best } : []));
+}
+
+function hit(
+  { finding, inquiry, entries: [entry], verdict }: HiddenField,
+  severity: Severity,
+  fixes: readonly Fix[],
+): Hit {
+  const hider = entry ? ` ${describeRule(entry.of)} hides it: ${describeEntry(entry)}` : '';
+  return {
+    severity,
+    resource: inquiry.resource.ref,
+    headline: `${within(inquiry.resource.ref, finding.headline)}${hider}`,
+    ...(verdict === 'unapplied'
+      ? {
+          reason: 'Git changed and the cluster did not, yet Argo CD shows no difference.',
+          change: { text: 'Narrow or remove the rule, then sync.' },
+        }
+      : {
+          reason: 'The cluster runs what git does not say, and Argo CD shows no difference.',
+          change: { text: 'If the change should stay, commit it. Then narrow or remove the rule, and sync.' },
+        }),
+    drift: { ...finding, fixes },
+  };
+}
+
+export const hiddenByRule: AuditCheck = {
+  id: 'hidden-by-rule',
+  title: 'Changes that an ignore rule hides',
+  topic: 'drift',
+  needs: [RESOURCES, OWNERSHIP],
+  wants: [SETTINGS, COMPARES_WITHOUT_RULES],
+  async app(context): Promise<Hit[]> {
+    const drift = (await hiddenFields(context)).filter(isDrift);
+    const groups = groupBy(drift, ({ inquiry, verdict, entries }) =>
+      JSON.stringify([inquiry.resource.ref, verdict, entries.map(({ field }) => field)]),
+    );
+    const hits = groups.map(async (fields) => {
+      const fixes = await fixesFor(context, fields);
+      return fields.map((field) => hit(field, severityOf(field), fixes));
+    });
+    return (await Promise.all(hits)).flat();
+  },
+};

@@ -1,0 +1,44 @@
+import { showManagers } from '../../findings/commands.ts';
+import type { FieldFacts } from '../../findings/facts.ts';
+import { groupBy } from '../../object/group-by.ts';
+import { isItemStep, shortPath } from '../../object/path.ts';
+import { describeResource } from '../../object/resource.ts';
+import { schemaAt } from '../../object/schema.ts';
+import { roleOf } from '../../ownership/managers.ts';
+import type { AuditCheck, Hit } from '../check.ts';
+import { isDefault, isEarlierManager, undeclaredFields } from '../drift/undeclared.ts';
+import { OWNERSHIP, RESOURCES } from '../needs.ts';
+import { someOf } from '../wording.ts';
+
+/** Whoever creates an object is credited with its defaults, and those are nearly all single values. */
+const isDeliberate = (facts: FieldFacts): boolean =>
+  isItemStep(facts.path.at(-1)) ||
+  facts.path[0] === 'metadata' ||
+  (facts.schema !== undefined &&
+    (typeof facts.live === 'object' || schemaAt(facts.schema, facts.path.slice(0, -1))?.node.values !== undefined));
+
+const isLeftOver = (facts: FieldFacts): boolean =>
+  facts.owners.length > 0 &&
+  facts.owners.every((owner) => owner.extent !== 'whole' && isEarlierManager(owner, facts.evidence, facts.resource)) &&
+  isDeliberate(facts) &&
+  !isDefault(facts);
+
+export const leftoverField: AuditCheck = {
+  id: 'leftover-field',
+  title: 'Fields left behind by an earlier manager',
+  topic: 'blind-spot',
+  needs: [RESOURCES, OWNERSHIP],
+  app: (context): Hit[] =>
+    groupBy(undeclaredFields(context).filter(isLeftOver), ({ resource }) => resource).map((fields) => {
+      const { ref } = fields[0].resource;
+      const manager = fields[0].owners[0]?.manager ?? '';
+      const who = roleOf(manager) === 'argocd' ? "Argo CD's earlier client-side apply" : manager;
+      return {
+        severity: fields.every(({ path }) => path.includes('metadata')) ? 'advice' : 'medium',
+        resource: ref,
+        headline: `${describeResource(ref)} still has ${someOf(fields.map(({ path }) => shortPath(path)))} from ${who}.`,
+        reason: 'Git does not declare it and no sync removes it, so a cluster rebuilt from git would differ.',
+        change: { text: 'Declare it in git, or remove it from the live object.', command: showManagers(ref) },
+      };
+    }),
+};

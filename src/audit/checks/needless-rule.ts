@@ -1,0 +1,51 @@
+import { atomicAncestor } from '../../findings/list-keys.ts';
+import { brief } from '../../findings/values.ts';
+import { groupBy } from '../../object/group-by.ts';
+import { shortPath } from '../../object/path.ts';
+import type { AuditCheck, Hit } from '../check.ts';
+import { type HiddenField, hiddenFields } from '../drift/hidden.ts';
+import { RESOURCES } from '../needs.ts';
+import { breadthOf } from '../rules/breadth.ts';
+import { describeEntry, describeRule, isApplications, ruleKey } from '../rules/entries.ts';
+import { reachesOf } from '../rules/reach.ts';
+import { someOf } from '../wording.ts';
+
+/** The change in git that ends the difference, where one does. */
+function gitChange({ verdict, inquiry: { path, live, schema, reordered } }: HiddenField): string | undefined {
+  const field = shortPath(path);
+  if (verdict === 'autoscaler') return `remove ${field} (from last-applied first, or one sync scales to 1)`;
+  if (verdict === 'placeholder') return atomicAncestor(path, schema) ? undefined : `remove ${field}`;
+  if (verdict === 'empty-value' || verdict === 'invalid-field') return `remove ${field}`;
+  if (reordered) return `put ${field} in the cluster's order`;
+  return verdict === 'equivalent-form' || verdict === 'server-default' ? `write ${field} as ${brief(live)}` : undefined;
+}
+
+export const needlessRule: AuditCheck = {
+  id: 'needless-rule',
+  title: 'Rules that git can replace',
+  topic: 'rule',
+  needs: [RESOURCES],
+  async app(context): Promise<Hit[]> {
+    const hidden = await hiddenFields(context);
+    const reaches = reachesOf(context).filter(({ entry }) => isApplications(entry) && !breadthOf(entry));
+    return groupBy(reaches, ({ entry }) => entry).flatMap((group) => {
+      const [{ entry }] = group;
+      const changes = hidden.filter(({ entries }) => entries.includes(entry)).map(gitChange);
+      const possible = changes.filter((change) => change !== undefined);
+      const isIdle = changes.length === 0 && group.every(({ target }) => target.length === 0);
+      if (!isIdle && (changes.length === 0 || possible.length < changes.length)) return [];
+      return {
+        severity: 'advice',
+        key: ruleKey(entry.of, entry.text),
+        field: entry.field,
+        headline: `${describeRule(entry.of)} ignores ${describeEntry(entry)}, which git ${isIdle ? 'does not declare' : 'can settle by itself'}.`,
+        reason: 'Each rule that goes is one less place for a real change to hide.',
+        change: {
+          text: isIdle
+            ? 'Delete it: Argo CD compares only what git declares.'
+            : `In git, ${someOf([...new Set(possible)])}. Then delete it.`,
+        },
+      };
+    });
+  },
+};

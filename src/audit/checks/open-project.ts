@@ -1,0 +1,46 @@
+import { dig, type Json, listAt, textAt } from '../../object/json.ts';
+import { series } from '../../text/words.ts';
+import type { AuditCheck, Hit } from '../check.ts';
+import { PROJECT } from '../needs.ts';
+
+const isAny = (pattern: Json | undefined): boolean => pattern === '*' || pattern === '**';
+
+const OPENINGS = [
+  { list: 'sourceRepos', what: 'any repository', isOpen: isAny },
+  {
+    list: 'destinations',
+    what: 'any destination',
+    isOpen: (entry: Json) =>
+      isAny(dig(entry, 'namespace')) && (isAny(dig(entry, 'server')) || isAny(dig(entry, 'name'))),
+  },
+  {
+    list: 'clusterResourceWhitelist',
+    what: 'any cluster resource',
+    isOpen: (entry: Json) =>
+      isAny(dig(entry, 'group')) && isAny(dig(entry, 'kind')) && isAny(textAt(entry, 'name') ?? '*'),
+  },
+];
+
+export const openProject: AuditCheck = {
+  id: 'open-project',
+  title: 'Projects that allow anything',
+  topic: 'risk',
+  needs: [PROJECT],
+  project(project): Hit[] {
+    const open = OPENINGS.filter(({ list, isOpen }) => listAt(project, 'spec', list).some(isOpen));
+    if (!open[0]) return [];
+    const isWideOpen = open.length === OPENINGS.length;
+    return [
+      {
+        severity: isWideOpen ? 'medium' : 'low',
+        key: 'open',
+        field: ['spec', open[0].list],
+        headline: `The project allows ${series(open.map(({ what }) => what))}.`,
+        reason: isWideOpen
+          ? "Whoever can create or edit one of its apps has all of Argo CD's rights on every cluster."
+          : 'The project does not stop an app that points at the wrong place.',
+        change: { text: `List what its apps need in ${series(open.map(({ list }) => list))}.` },
+      },
+    ];
+  },
+};

@@ -1,0 +1,47 @@
+import { SYNC_OPTIONS, syncOptionsOf } from '../../evidence/application.ts';
+import { annotationOptions, describeResource } from '../../object/resource.ts';
+import type { AuditCheck, Hit } from '../check.ts';
+import { RESOURCES } from '../needs.ts';
+import { lossOf } from '../stored-data.ts';
+
+const REPLACE = 'Replace=true';
+const FORCE = 'Force=true';
+
+function harmOf(replaces: boolean, forces: boolean): Pick<Hit, 'severity' | 'reason'> {
+  if (replaces && forces) return { severity: 'high', reason: 'Every sync deletes the object and creates it again.' };
+  if (forces)
+    return { severity: 'high', reason: 'A sync that cannot patch the object deletes it and creates it again.' };
+  return {
+    severity: 'medium',
+    reason:
+      'A replace drops what the cluster filled in: it fails on a bound claim, and a forced retry deletes the object.',
+  };
+}
+
+export const replaceStateful: AuditCheck = {
+  id: 'replace-stateful',
+  title: 'Replace or Force on objects with state',
+  topic: 'risk',
+  needs: [RESOURCES],
+  app({ evidence: { app } }): Hit[] {
+    const appReplaces = syncOptionsOf(app.application).includes(REPLACE);
+    return app.resources.flatMap((resource) => {
+      const { ref, target, live } = resource;
+      // Argo CD updates a Namespace or a CRD in place even under Replace=true.
+      const hasState = lossOf(resource)?.kind === 'data' || (ref.group === 'apps' && ref.kind === 'StatefulSet');
+      // It reads both sides' annotations, and takes Force=true from nowhere else.
+      const options = [target, live].flatMap((side) => annotationOptions(side, SYNC_OPTIONS));
+      const replaces = appReplaces || options.includes(REPLACE);
+      const forces = options.includes(FORCE);
+      if (!target || !hasState || !(replaces || forces)) return [];
+      const used = [replaces && REPLACE, forces && FORCE].filter(Boolean).join(' and ');
+      return {
+        ...harmOf(replaces, forces),
+        resource: ref,
+        field: appReplaces ? ['spec', 'syncPolicy', 'syncOptions', { value: REPLACE }] : undefined,
+        headline: `${describeResource(ref)} is synced with ${used}.`,
+        change: { text: `Remove ${used}. For a manifest too large to apply, use ServerSideApply=true.` },
+      };
+    });
+  },
+};

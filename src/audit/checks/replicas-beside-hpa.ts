@@ -1,0 +1,52 @@
+import { configOf } from '../../compare/config.ts';
+import { ruleMatches } from '../../compare/rule-match.ts';
+import { applyModeOf, RESPECT_IGNORE_DIFFERENCES as RESPECT } from '../../compare/strategy.ts';
+import { automationOf } from '../../evidence/application.ts';
+import { kubectl } from '../../findings/commands.ts';
+import { valueAt } from '../../object/path.ts';
+import { describeResource, lastAppliedOf } from '../../object/resource.ts';
+import type { AuditCheck, Hit } from '../check.ts';
+import { AUTOSCALERS, RESOURCES } from '../needs.ts';
+import { entriesOf } from '../rules/entries.ts';
+import { reachesOf, touches } from '../rules/reach.ts';
+import { describeScaler, REPLICAS, scaledWorkloads } from '../scaling.ts';
+
+const HPA_MANAGER = 'kube-controller-manager';
+
+export const replicasBesideHpa: AuditCheck = {
+  id: 'replicas-beside-hpa',
+  title: 'Replicas in git beside an autoscaler',
+  topic: 'risk',
+  needs: [RESOURCES],
+  wants: [AUTOSCALERS],
+  app(context): Hit[] {
+    const config = configOf(context.evidence);
+    return scaledWorkloads(context).flatMap(({ ref, target, live, scaler }) => {
+      const replicas = valueAt(target, REPLICAS) ?? undefined;
+      // A manager rule takes nothing out until the HPA has scaled.
+      const isIgnored =
+        reachesOf(context).some((reach) => reach.resource.ref === ref && touches(reach, REPLICAS)) ||
+        entriesOf(config).some(({ of, text }) => text === HPA_MANAGER && ruleMatches(of.rule, ref));
+      const isRespected = config.syncOptions.includes(RESPECT);
+      // Once an ignored count differs, unrespected-rule speaks of it.
+      if (replicas === undefined || (isIgnored && (isRespected || valueAt(live, REPLICAS) !== replicas))) return [];
+      const isSelfHealed = !isIgnored && automationOf(context.evidence.app.application)?.selfHeal;
+      const wouldDip =
+        applyModeOf(config, target) === 'client-side' && valueAt(lastAppliedOf(live), REPLICAS) !== undefined;
+      return {
+        severity: isSelfHealed ? 'high' : 'medium',
+        resource: ref,
+        headline: `Git sets ${describeResource(ref)} to ${replicas} replicas, and ${describeScaler(scaler)} scales it.`,
+        reason: isSelfHealed
+          ? 'Self-heal scales it back within seconds, while the load is still high.'
+          : "A sync during a peak scales it back to git's count.",
+        change: wouldDip
+          ? {
+              text: 'Remove spec.replicas from last-applied, or the next sync scales to 1 once. Then remove it from git.',
+              command: kubectl('apply edit-last-applied', ref),
+            }
+          : { text: 'Remove spec.replicas from git.' },
+      };
+    });
+  },
+};

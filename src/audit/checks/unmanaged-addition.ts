@@ -1,0 +1,101 @@
+import { clue, subject } from '../../findings/attribution.ts';
+import { fieldFinding } from '../../findings/build.ts';
+import type { FieldFacts } from '../../findings/facts.ts';
+import type { Finding } from '../../findings/finding.ts';
+import { otherWriter } from '../../findings/other-writer.ts';
+import { checkProposal } from '../../fixes/check.ts';
+import type { Fix, Proposal } from '../../fixes/fix.ts';
+import { declareLive } from '../../fixes/propose.ts';
+import { fieldName, isItemStep, isWithin, samePath, shortPath } from '../../object/path.ts';
+import type { AppContext, AuditCheck, Hit } from '../check.ts';
+import { diagnosisOf } from '../diagnosis.ts';
+import { hiddenFields, isDrift } from '../drift/hidden.ts';
+import { removalCommand } from '../drift/removal.ts';
+import { isDefault, isEarlierManager, undeclaredFields } from '../drift/undeclared.ts';
+import { OWNERSHIP, RESOURCES } from '../needs.ts';
+import type { Severity } from '../result.ts';
+import { REPLICAS, scaledWorkloads } from '../scaling.ts';
+import { within } from '../wording.ts';
+
+const WEIGHTY = [
+  'containers',
+  'initContainers',
+  'volumes',
+  'subjects',
+  'rules',
+  'securityContext',
+  'data',
+  'parameters',
+];
+
+function severityOf({ path }: FieldFacts): Severity {
+  if (path.some((step) => !isItemStep(step) && WEIGHTY.includes(step))) return 'high';
+  return path.at(-2) === 'labels' ? 'low' : 'medium';
+}
+
+function findingOf(facts: FieldFacts): Finding | undefined {
+  const { evidence, resource, otherOwners, schema, path } = facts;
+  const attribution = otherWriter(facts);
+  const [owner] = otherOwners;
+  if (!owner || attribution?.writer.type !== 'person' || isEarlierManager(owner, evidence, resource)) return undefined;
+  // Whoever edits a list that is owned whole is credited with its items' defaults too, which only a schema can tell.
+  if ((owner.extent === 'whole' && !schema) || isDefault(facts)) return undefined;
+  const what = `${shortPath(path)}${fieldName(path) === 'replicas' ? ` (${facts.live})` : ''}`;
+  return fieldFinding({ ...facts, attribution }, 'unmanaged-addition', {
+    writer: attribution.writer,
+    summary: `${attribution.writer.name} added ${what}`,
+    headline: `${subject(attribution.writer)} added ${what}, which git does not declare.`,
+    clues: [clue(false, 'Argo CD compares it', 'a field that only the live object has is no difference')],
+  });
+}
+
+/** Only a person knows whether it should stay. Declaring it changes nothing that runs, so that comes first. */
+function fixesFor(
+  { evidence, jq }: AppContext,
+  facts: FieldFacts,
+  finding: Finding,
+  others: readonly Finding[],
+): Fix[] {
+  const removal: Proposal = {
+    kind: 'action',
+    title: `Remove ${shortPath(facts.path)} from the live object`,
+    reason: 'No sync removes it.',
+    steps: [{ text: 'Patch it out.', command: removalCommand(facts) }],
+    warnings: ['Find out first why it was added: something may depend on it.'],
+  };
+  const declaring = declareLive({ evidence, jq, resource: facts.resource, findings: [finding] });
+  const once = [{ ...finding, settledBySync: true }];
+  return [...declaring, removal].map((proposal, position) => ({
+    ...proposal,
+    needsDecision: true,
+    recommended: position === 0,
+    settles: [finding.id],
+    check: checkProposal({ evidence, findings: others }, once, proposal, { jq }),
+  }));
+}
+
+export const unmanagedAddition: AuditCheck = {
+  id: 'unmanaged-addition',
+  title: 'Fields that someone added and git does not declare',
+  topic: 'drift',
+  needs: [RESOURCES, OWNERSHIP],
+  async app(context): Promise<Hit[]> {
+    const hidden = (await hiddenFields(context)).filter(isDrift);
+    const shown = (await diagnosisOf(context)).findings;
+    const isSpokenFor = ({ resource, path }: FieldFacts): boolean =>
+      hidden.some(({ inquiry }) => inquiry.resource === resource && isWithin(path, inquiry.path)) ||
+      (samePath(path, REPLICAS) && scaledWorkloads(context).some(({ ref }) => ref === resource.ref));
+    return undeclaredFields(context).flatMap((facts) => {
+      const finding = isSpokenFor(facts) ? undefined : findingOf(facts);
+      if (!finding) return [];
+      return {
+        severity: severityOf(facts),
+        resource: facts.resource.ref,
+        headline: within(facts.resource.ref, finding.headline),
+        reason: 'Argo CD does not compare it and no sync removes it. A cluster rebuilt from git would lack it.',
+        change: { text: 'Declare it in git, or remove it from the live object.', command: removalCommand(facts) },
+        drift: { ...finding, fixes: fixesFor(context, facts, finding, shown) },
+      };
+    });
+  },
+};

@@ -1,0 +1,51 @@
+import { automationOf, SYNC_OPTIONS } from '../../evidence/application.ts';
+import { kubectl } from '../../findings/commands.ts';
+import { describeResource } from '../../object/resource.ts';
+import type { AuditCheck, Hit } from '../check.ts';
+import { RESOURCES } from '../needs.ts';
+import type { Severity } from '../result.ts';
+import { isGuarded, type Loss, lossOf } from '../stored-data.ts';
+
+function severityOf({ kind }: Loss, isAutomatic: boolean): Severity {
+  if (kind === 'data') return isAutomatic ? 'high' : 'low';
+  return isAutomatic ? 'medium' : 'advice';
+}
+
+export const unprotectedData: AuditCheck = {
+  id: 'unprotected-data',
+  title: 'Data that a prune would delete',
+  topic: 'risk',
+  needs: [RESOURCES],
+  app({ evidence: { app } }): Hit[] {
+    const isAutomatic = automationOf(app.application)?.prune === true;
+    return app.resources.flatMap((resource): Hit | [] => {
+      const { ref, target, live } = resource;
+      const loss = lossOf(resource);
+      // A prune reads the live object: by then git has nothing to say about it.
+      if (!loss || !live || isGuarded('Prune', app.application, live)) return [];
+      if (!target) {
+        return {
+          severity: 'high',
+          resource: ref,
+          headline: `${describeResource(ref)} has left git; the next prune deletes it and ${loss.what}.`,
+          reason: 'Git can bring the object back, but not its data.',
+          change: {
+            text: 'If it is still needed, put it back in git or guard it now.',
+            command: kubectl('annotate', ref, '--overwrite', `${SYNC_OPTIONS}=Prune=false`),
+          },
+        };
+      }
+      return {
+        severity: severityOf(loss, isAutomatic),
+        resource: ref,
+        headline: `${describeResource(ref)} has no Prune=false or Prune=confirm.`,
+        reason: `If it leaves git or is renamed, ${isAutomatic ? 'automated sync' : 'a sync with prune'} deletes it and ${loss.what}.`,
+        change: {
+          text: isGuarded('Prune', app.application, target)
+            ? 'Sync the app: git has the guard, and the live object does not yet.'
+            : `Annotate it in git with ${SYNC_OPTIONS}: Prune=false.`,
+        },
+      };
+    });
+  },
+};

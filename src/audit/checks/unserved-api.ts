@@ -1,0 +1,54 @@
+import { SYNC_OPTIONS, syncOptionsOf } from '../../evidence/application.ts';
+import type { ClusterEvidence } from '../../evidence/evidence.ts';
+import { textAt } from '../../object/json.ts';
+import { annotationOptions, describeResource, type KubeObject, refOf, splitApiVersion } from '../../object/resource.ts';
+import { series } from '../../text/words.ts';
+import type { AuditCheck, Hit } from '../check.ts';
+import { API_VERSIONS, RESOURCES } from '../needs.ts';
+
+const CRD_COMES_LATER = 'SkipDryRunOnMissingResource=true';
+
+function isServed({ apiVersion, kind }: KubeObject, { apiVersions = [], apiResources = [] }: ClusterEvidence): boolean {
+  const { group, version } = splitApiVersion(apiVersion);
+  const kinds = apiResources.filter((each) => each.group === group && each.version === version);
+  return apiVersions.includes(apiVersion) && (kinds.length === 0 || kinds.some((each) => each.kind === kind));
+}
+
+function versionsServing({ apiVersion, kind }: KubeObject, { apiResources = [] }: ClusterEvidence): string[] {
+  const ofKind = apiResources.filter((each) => each.kind === kind);
+  const inGroup = ofKind.filter((each) => each.group === splitApiVersion(apiVersion).group);
+  return (inGroup.length > 0 ? inGroup : ofKind).map(({ group, version }) => (group ? `${group}/${version}` : version));
+}
+
+export const unservedApi: AuditCheck = {
+  id: 'unserved-api',
+  title: 'API versions that the cluster does not serve',
+  topic: 'risk',
+  needs: [RESOURCES, API_VERSIONS],
+  app({ evidence: { app, cluster } }): Hit[] {
+    const manifests = [...app.resources.flatMap(({ target }) => target ?? []), ...(app.hooks ?? [])];
+    const definedHere = new Set(
+      manifests
+        .filter(({ kind }) => kind === 'CustomResourceDefinition')
+        .map((crd) => `${textAt(crd, 'spec', 'group')}/${textAt(crd, 'spec', 'names', 'kind')}`),
+    );
+    return manifests.flatMap((manifest) => {
+      const resource = refOf(manifest);
+      if (!cluster || definedHere.has(`${resource.group}/${resource.kind}`) || isServed(manifest, cluster)) return [];
+      const served = versionsServing(manifest, cluster);
+      const options = [...annotationOptions(manifest, SYNC_OPTIONS), ...syncOptionsOf(app.application)];
+      return {
+        severity: served.length === 0 && options.includes(CRD_COMES_LATER) ? 'low' : 'high',
+        resource,
+        headline: `${describeResource(resource)} is written in ${manifest.apiVersion}, which the cluster does not serve.`,
+        reason: 'A sync that includes it fails, also one that carries an urgent fix.',
+        change: {
+          text:
+            served.length > 0
+              ? `Move the manifest to ${series(served, 'or')}.`
+              : 'Install its CRD first, or move the manifest to a version that is served.',
+        },
+      };
+    });
+  },
+};

@@ -1,0 +1,100 @@
+// Compares again with the rules off, and asks who is behind each difference that only then appears.
+import type { Comparison } from '../../compare/compare.ts';
+import { configOf } from '../../compare/config.ts';
+import { compareResource, schemaOf } from '../../compare/reproduce.ts';
+import type { Experiment } from '../../evidence/evidence.ts';
+import { holdsMask } from '../../evidence/mask.ts';
+import { differencesOf } from '../../findings/differences.ts';
+import type { PairedResource } from '../../findings/facts.ts';
+import type { Difference, Finding } from '../../findings/finding.ts';
+import { outermostList } from '../../findings/list-keys.ts';
+import { type Inquiry, inquire } from '../../findings/writer.ts';
+import { groupBy } from '../../object/group-by.ts';
+import { describePath, isItemStep, isWithin } from '../../object/path.ts';
+import { describeResource, LAST_APPLIED } from '../../object/resource.ts';
+import { type AppContext, type Need, oncePerApp } from '../check.ts';
+import type { Entry } from '../rules/entries.ts';
+import { type Reach, reachesOf, touches } from '../rules/reach.ts';
+import { scaledWorkloads } from '../scaling.ts';
+import { findingOf } from './hidden-finding.ts';
+import { DRIFT, echoesLive, type Verdict, verdictOn, withFirstOwner } from './verdict.ts';
+
+export interface HiddenField {
+  readonly inquiry: Inquiry;
+  readonly verdict: Verdict;
+  /** Those that hide it. */
+  readonly entries: readonly Entry[];
+  readonly finding: Finding;
+}
+
+export const isDrift = ({ verdict }: HiddenField): boolean => DRIFT.includes(verdict);
+
+const withRulesOff = oncePerApp((context): { reaches: [Reach, ...Reach[]]; comparison: Comparison }[] => {
+  const { evidence, jq } = context;
+  const present = configOf(evidence);
+  const config = { ...present, rules: [], systemRules: present.systemRules.filter(({ implicit }) => implicit) };
+  return groupBy(reachesOf(context), ({ resource }) => resource).map((reaches) => ({
+    reaches,
+    comparison: compareResource(evidence, reaches[0].resource, { jq, config }),
+  }));
+});
+
+export const COMPARES_WITHOUT_RULES: Need = (context) => {
+  for (const { reaches, comparison } of withRulesOff(context)) {
+    if (comparison.verdict !== 'Unknown') continue;
+    return `${describeResource(reaches[0].resource.ref)} cannot be compared with its rules off. ${comparison.reason}`;
+  }
+  return undefined;
+};
+
+/** Once a list that is compared whole differs, the keys that the server filled into its items seem to differ too. */
+function withoutSideEffects(differences: readonly Difference[]): Difference[] {
+  const listOf = ({ path }: Difference): string => describePath(outermostList(path) ?? []);
+  const mayBeFilledIn = (each: Difference): boolean =>
+    each.git === undefined && each.lastApplied === undefined && listOf(each) !== '' && !isItemStep(each.path.at(-1));
+  const changed = new Set(differences.filter((each) => !mayBeFilledIn(each)).map(listOf));
+  return differences.filter((each) => !mayBeFilledIn(each) || !changed.has(listOf(each)));
+}
+
+function hiddenIn(context: AppContext, resource: PairedResource, off: Comparison): Difference[] {
+  if (off.verdict !== 'OutOfSync') return [];
+  const { evidence, jq } = context;
+  const schema = schemaOf(evidence, resource);
+  const on = resource.compared ?? compareResource(evidence, resource, { jq });
+  const shown = 'predictedLive' in on ? differencesOf(resource, on, schema) : [];
+  return withoutSideEffects(differencesOf(resource, off, schema)).filter(
+    ({ path }) => !shown.some((each) => isWithin(path, each.path)),
+  );
+}
+
+/** A field that left git is also hidden by a rule that takes last-applied away. */
+const hides = (reach: Reach, { path, git, lastApplied }: Difference): boolean =>
+  touches(reach, path) ||
+  (git === undefined && lastApplied !== undefined && touches(reach, ['metadata', 'annotations', LAST_APPLIED]));
+
+export const hiddenFields = oncePerApp(async (context): Promise<HiddenField[]> => {
+  const fields: HiddenField[] = [];
+  for (const { reaches, comparison } of withRulesOff(context)) {
+    const [{ resource }] = reaches;
+    const isScaled = scaledWorkloads(context).some(({ ref }) => ref === resource.ref);
+    const inquiries = await inquire(context.evidence, resource, hiddenIn(context, resource, comparison));
+    for (const inquiry of inquiries.map(withFirstOwner)) {
+      const entries = reaches.filter((reach) => hides(reach, inquiry)).map(({ entry }) => entry);
+      const verdict = verdictOn(inquiry, isScaled);
+      if (entries.length > 0) fields.push({ inquiry, verdict, entries, finding: findingOf(inquiry, verdict, entries) });
+    }
+  }
+  return fields;
+});
+
+/** Where last-applied cannot tell a release that was kept back from a webhook's rewrite, a dry run can. */
+export async function wantedExperiments(context: AppContext): Promise<Experiment[]> {
+  const unsure = (await hiddenFields(context)).filter(
+    ({ verdict, inquiry }) =>
+      ['unapplied', 'admission-mutation'].includes(verdict) &&
+      inquiry.dryRun === 'silent' &&
+      (!inquiry.hasLastApplied || echoesLive(inquiry)),
+  );
+  const manifests = new Set(unsure.map(({ inquiry }) => inquiry.resource.target));
+  return [...manifests].filter((manifest) => !holdsMask(manifest)).map((manifest) => ({ kind: 'dry-run', manifest }));
+}

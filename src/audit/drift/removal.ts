@@ -1,0 +1,23 @@
+import { kubectl } from '../../findings/commands.ts';
+import type { FieldFacts } from '../../findings/facts.ts';
+import { entriesOf } from '../../object/json.ts';
+import { stringifyJson } from '../../object/json-text.ts';
+import { isItemStep, toPointer } from '../../object/path.ts';
+
+/** Takes the field off the live object. Each item on the way is tested first, in case its list has changed since. */
+export function removalCommand({ resource: { ref, live }, path }: FieldFacts): string {
+  const tests = path.flatMap((step, depth) => {
+    const item = path.slice(0, depth + 1);
+    if (!isItemStep(step) || 'index' in step) return [];
+    if ('value' in step) return [{ op: 'test', path: toPointer(item, live), value: step.value }];
+    return entriesOf(step.key).map(([key, value]) => ({ op: 'test', path: toPointer([...item, key], live), value }));
+  });
+  return kubectl(
+    'patch',
+    ref,
+    '--type',
+    'json',
+    '-p',
+    stringifyJson([...tests, { op: 'remove', path: toPointer(path, live) }]),
+  );
+}

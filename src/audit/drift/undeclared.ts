@@ -1,0 +1,102 @@
+// Fields that the live object has and git does not, which Argo CD never compares.
+
+import { schemaOf } from '../../compare/reproduce.ts';
+import { withDefaults } from '../../compare/server/defaults.ts';
+import type { Evidence } from '../../evidence/evidence.ts';
+import { differencesOf } from '../../findings/differences.ts';
+import { type FieldFacts, factsAbout, isPaired, type PairedResource } from '../../findings/facts.ts';
+import { identifyingKeys, isAtomic, keyedStep } from '../../findings/list-keys.ts';
+import { equal, isEmptyValue, isList, isObject, keysOf } from '../../object/json.ts';
+import { type FieldPath, isItemStep, valueAt, withValueAt } from '../../object/path.ts';
+import { lastAppliedOf } from '../../object/resource.ts';
+import { schemaAt } from '../../object/schema.ts';
+import { type ManagedFieldsEntry, managedFieldsOf } from '../../ownership/managed-fields.ts';
+import { roleOf } from '../../ownership/managers.ts';
+import { oncePerApp } from '../check.ts';
+import { isBookkeeping } from './bookkeeping.ts';
+
+const DEPLOYERS =
+  /^(helm|helm-controller|kustomize-controller|before-first-apply|kapp|Terraform|terraform-provider-.*|pulumi-.*)$/;
+const CREATORS = /^kubectl(-client-side-apply|-create)?$/;
+
+/** Whether the entry is of whatever deployed the object before Argo CD did so as it does now. */
+export function isEarlierManager(entry: ManagedFieldsEntry, { app }: Evidence, { live }: PairedResource): boolean {
+  const { manager, operation, time } = entry;
+  if (roleOf(manager) === 'argocd') {
+    const applied = managedFieldsOf(live).find(
+      (each) => roleOf(each.manager) === 'argocd' && each.operation === 'Apply',
+    );
+    return operation === 'Update' && applied !== undefined && (applied.time ?? '') >= (time ?? '');
+  }
+  if (DEPLOYERS.test(manager)) return true;
+  if (!CREATORS.test(manager) || !time || entry.subresource) return false;
+  return manager === 'kubectl-create' || time < (app.application.metadata.creationTimestamp ?? '');
+}
+
+/** Whether the API server would put the same value there. */
+export function isDefault({ resource, path, live, schema }: FieldFacts): boolean {
+  if (isEmptyValue(live) && typeof live === 'object') return true;
+  return (
+    !isItemStep(path.at(-1)) &&
+    equal(valueAt(withDefaults(withValueAt(resource.live, path, undefined), schema), path), live)
+  );
+}
+
+/** A list that merges, and a block that several managers wrote, are taken apart so that each part has one writer. */
+function parts(facts: FieldFacts): FieldPath[] {
+  const { path, live, owners } = facts;
+  const schema = schemaAt(facts.schema, path);
+  if (isItemStep(path.at(-1))) return [];
+  if (isList(live)) {
+    const keys = isAtomic(live, schema) ? undefined : identifyingKeys([live], schema);
+    return keys ? live.map((item) => [...path, keyedStep(item, keys)]) : [];
+  }
+  const isOnePiece =
+    owners.length === 1 &&
+    owners[0]?.extent !== 'part' &&
+    !schema?.node.values &&
+    !['metadata', 'annotations', 'labels'].includes(String(path.at(-1)));
+  return isObject(live) && !isOnePiece ? keysOf(live).map((key) => [...path, key]) : [];
+}
+
+function undeclaredIn(evidence: Evidence, resource: PairedResource): FieldFacts[] {
+  const { ref, target, live, compared } = resource;
+  const applied = lastAppliedOf(live);
+  const isShown = (path: FieldPath): boolean =>
+    valueAt(compared?.normalizedLive, path) !== undefined && valueAt(compared?.predictedLive, path) === undefined;
+  const expand = (path: FieldPath): FieldFacts[] => {
+    if (isBookkeeping(ref, path) || isShown(path)) return [];
+    const facts = factsAbout(evidence, resource, {
+      path,
+      live: valueAt(live, path),
+      lastApplied: valueAt(applied, path),
+    });
+    const inner = facts.owners.length > 0 ? parts(facts) : [];
+    return inner.length > 0 ? inner.flatMap(expand) : [facts];
+  };
+  // A Secret's stringData is stored as data.
+  const declared = isObject(target.stringData)
+    ? { ...target, data: { ...(isObject(target.data) && target.data), ...target.stringData } }
+    : target;
+  return differencesOf(
+    { target: declared, live },
+    { normalizedLive: live, predictedLive: declared },
+    schemaOf(evidence, resource),
+  )
+    .filter((each) => each.git === undefined && each.live !== undefined)
+    .flatMap(({ path }) => expand(path));
+}
+
+/** Only of objects that a person or an earlier manager has written to, which few have. */
+export const undeclaredFields = oncePerApp(({ evidence }): FieldFacts[] =>
+  evidence.app.resources
+    .filter(isPaired)
+    .filter(
+      (resource) =>
+        resource.writes?.length ||
+        managedFieldsOf(resource.live).some(
+          (entry) => roleOf(entry.manager) === 'person' || isEarlierManager(entry, evidence, resource),
+        ),
+    )
+    .flatMap((resource) => undeclaredIn(evidence, resource)),
+);

@@ -1,0 +1,99 @@
+// Whether a rule that hides a difference is doing its job.
+import { unknownFields } from '../../compare/server/decode.ts';
+import { RESPECT_IGNORE_DIFFERENCES } from '../../compare/strategy.ts';
+import { revisionsOf, sourcesOf, syncOptionsOf } from '../../evidence/application.ts';
+import { holdsMask } from '../../evidence/mask.ts';
+import { liveIsAsLastSent } from '../../findings/facts.ts';
+import type { VisibleCauseId } from '../../findings/finding.ts';
+import { otherWriter } from '../../findings/other-writer.ts';
+import { syncedState } from '../../findings/sync-history.ts';
+import { meansTheSame, rewriteLike } from '../../findings/values.ts';
+import type { Inquiry } from '../../findings/writer.ts';
+import { looksGenerated } from '../../object/generated.ts';
+import { fingerprint, isEmptyValue } from '../../object/json.ts';
+import { fieldName, isItemStep, samePath, toPointer } from '../../object/path.ts';
+import { roleOf } from '../../ownership/managers.ts';
+import { REPLICAS } from '../scaling.ts';
+import { isBookkeeping } from './bookkeeping.ts';
+import { isDefault } from './undeclared.ts';
+
+/** `edit`: a person's. `unapplied`: git's. `removed`: somebody's. Any other is what the rule rightly hides. */
+export type Verdict = 'edit' | 'unapplied' | 'removed' | VisibleCauseId;
+
+export const DRIFT: readonly Verdict[] = ['edit', 'unapplied', 'removed'];
+
+/** With RespectIgnoreDifferences a sync sends live's value, so last-applied no longer says what git had. */
+export const echoesLive = ({ evidence }: Inquiry): boolean =>
+  syncOptionsOf(evidence.app.application).includes(RESPECT_IGNORE_DIFFERENCES);
+
+/** Under server-side apply, sending live's value makes Argo CD its second owner. The first one is the writer. */
+export function withFirstOwner(inquiry: Inquiry): Inquiry {
+  if (!echoesLive(inquiry) || inquiry.otherOwners.length > 0) return inquiry;
+  const otherOwners = inquiry.owners.filter(
+    ({ manager, extent }) => extent !== 'part' && roleOf(manager) !== 'argocd' && manager !== 'before-first-apply',
+  );
+  const attribution = otherOwners.length > 0 && otherWriter({ ...inquiry, otherOwners });
+  return attribution ? { ...inquiry, otherOwners, attribution } : inquiry;
+}
+
+function gitHasMoved({ evidence: { app }, resource }: Inquiry): boolean {
+  const history = app.application.status?.history ?? [];
+  const states = new Set(history.map((entry) => fingerprint([revisionsOf(entry), sourcesOf(entry)])));
+  const isWhole = history[0]?.id === 0;
+  return states.size !== 1 || !isWhole || syncedState(app.application, resource.ref) !== 'present';
+}
+
+/** Another registry or an added digest, but not a longer tag. */
+function looksRewritten({ git, live }: Inquiry): boolean {
+  const isLonger = typeof git === 'string' && typeof live === 'string' && live.startsWith(git);
+  return isLonger ? live[git.length] === '@' : rewriteLike(git, live) !== undefined;
+}
+
+function byApiServer(inquiry: Inquiry): Verdict | undefined {
+  const { git, live, lastApplied, reordered, path, resource, schema } = inquiry;
+  if (reordered || meansTheSame(git, live)) return 'equivalent-form';
+  if (git === undefined && lastApplied === undefined && isDefault(inquiry)) return 'server-default';
+  if (live !== undefined) return undefined;
+  if (isEmptyValue(git)) return 'empty-value';
+  const pointer = toPointer(path, resource.target);
+  return unknownFields(resource.target, schema).some((each) => toPointer(each, resource.target) === pointer)
+    ? 'invalid-field'
+    : undefined;
+}
+
+/** Argo CD wrote the live value, and git has another. */
+function byArgo(inquiry: Inquiry): Verdict {
+  const { git, live, path, dryRun, hasLastApplied, sent } = inquiry;
+  if (
+    git !== undefined &&
+    isEmptyValue(git) &&
+    typeof git !== 'number' &&
+    typeof git !== 'boolean' &&
+    echoesLive(inquiry)
+  )
+    return 'placeholder';
+  if (fieldName(path) !== 'image' && (holdsMask(git) || (looksGenerated(git) && looksGenerated(live))))
+    return 'unstable-render';
+  if (dryRun === 'reproduces') return 'admission-mutation';
+  if (sent === 'yes' && (hasLastApplied || !echoesLive(inquiry))) return 'admission-mutation';
+  if (hasLastApplied && !echoesLive(inquiry)) return 'unapplied';
+  if (dryRun === 'keeps-git') return 'unapplied';
+  // An item that git lacks and Argo CD never sent can only be admission's.
+  const isInjected = git === undefined && (isItemStep(path.at(-1)) || !liveIsAsLastSent(inquiry));
+  return isInjected || looksRewritten(inquiry) || !gitHasMoved(inquiry) ? 'admission-mutation' : 'unapplied';
+}
+
+export function verdictOn(inquiry: Inquiry, isScaled: boolean): Verdict {
+  const { attribution, path, resource, git, live, sent, builtIn } = inquiry;
+  const harmless = byApiServer(inquiry);
+  if (harmless) return harmless;
+  if (attribution.writer.type === 'person') return isBookkeeping(resource.ref, path) ? 'controller-overwrite' : 'edit';
+  if (isScaled && samePath(path, REPLICAS)) return 'autoscaler';
+  if (attribution.writer.type === 'controller') {
+    if (git === undefined) return 'controller-addition';
+    return isEmptyValue(git) && typeof git !== 'number' ? 'placeholder' : 'controller-overwrite';
+  }
+  if (live !== undefined || sent === 'no') return byArgo(inquiry);
+  // A custom resource's field may have been pruned, or removed by its controller.
+  return builtIn && attribution.stage !== 'admission' ? 'removed' : 'admission-mutation';
+}

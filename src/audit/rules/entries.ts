@@ -1,0 +1,115 @@
+// A rule taken apart: each pointer, expression and manager is judged by itself.
+import { type ComparisonConfig, configOf } from '../../compare/config.ts';
+import type { ActiveRule } from '../../compare/rule-match.ts';
+import { ENTRY_TYPES } from '../../compare/settings.ts';
+import type { IgnoreRule } from '../../evidence/application.ts';
+import type { ArgoEvidence } from '../../evidence/evidence.ts';
+import { type FieldPath, pointerTokens } from '../../object/path.ts';
+
+export interface Entry {
+  readonly of: ActiveRule;
+  readonly type: (typeof ENTRY_TYPES)[number];
+  readonly text: string;
+  /** Its place in the Application or in argocd-cm. */
+  readonly field: FieldPath;
+}
+
+function entriesIn(of: ActiveRule, index: number): Entry[] {
+  return ENTRY_TYPES.flatMap((type) =>
+    (of.rule[type] ?? []).map((text, position) => ({
+      of,
+      type,
+      text,
+      field: of.setting ? ['data', of.setting] : ['spec', 'ignoreDifferences', { index }, type, { index: position }],
+    })),
+  );
+}
+
+const known = new WeakMap<ComparisonConfig, Entry[]>();
+
+/** The Application's, then argocd-cm's. The rule for status that Argo CD adds itself is not among them. */
+export function entriesOf(config: ComparisonConfig): Entry[] {
+  const entries =
+    known.get(config) ??
+    [
+      ...config.rules.map((rule): ActiveRule => ({ rule, source: 'application' })),
+      ...config.systemRules
+        .filter(({ implicit }) => !implicit)
+        .map((each): ActiveRule => ({ ...each, source: 'argocd-cm' })),
+    ].flatMap(entriesIn);
+  known.set(config, entries);
+  return entries;
+}
+
+export const isApplications = ({ of }: Entry): boolean => of.source === 'application';
+
+/** The configuration of an app that has none of its own. */
+export const installationConfig = (argocd: ArgoEvidence): ComparisonConfig =>
+  configOf({
+    argocd,
+    app: { application: { metadata: { name: '', namespace: '' }, spec: {} }, resources: [], gaps: [] },
+  });
+
+/** The configuration with this entry as its only rule. */
+export function withOnly(config: ComparisonConfig, { of, type, text }: Entry): ComparisonConfig {
+  const { group, kind, name, namespace } = of.rule;
+  const rule = { group, kind, name, namespace, [type]: [text] };
+  const { key, setting } = of;
+  return key && setting
+    ? { ...config, rules: [], systemRules: [{ key, setting, rule }] }
+    : { ...config, rules: [rule], systemRules: [] };
+}
+
+/** What is left of the rule, if anything. */
+export function without(rule: IgnoreRule, dropped: readonly Entry[]): IgnoreRule | undefined {
+  const { jsonPointers: _, jqPathExpressions: __, managedFieldsManagers: ___, ...scope } = rule;
+  const lists = ENTRY_TYPES.flatMap((type) => {
+    const kept = (rule[type] ?? []).filter(
+      (text) => !dropped.some((entry) => entry.type === type && entry.text === text),
+    );
+    return kept.length > 0 ? [[type, kept]] : [];
+  });
+  return lists.length > 0 ? { ...scope, ...Object.fromEntries(lists) } : undefined;
+}
+
+/** "The rule for Deployment api". */
+export function describeRule({ rule: { kind, name }, source }: ActiveRule): string {
+  const scope = kind === '*' ? 'every kind' : kind;
+  return `The ${source === 'argocd-cm' ? 'argocd-cm ' : ''}rule for ${scope}${name ? ` ${name}` : ''}`;
+}
+
+export const describeEntry = ({ type, text }: Entry): string =>
+  type === 'managedFieldsManagers' ? `manager ${text}` : text;
+
+/** The same in every run, wherever the rule moves to in its list. */
+export const ruleKey = ({ rule: { group, kind, namespace, name } }: ActiveRule, text = ''): string =>
+  JSON.stringify([group ?? '', kind, namespace ?? '', name ?? '', text]);
+
+export const EVERY_ITEM = '[]';
+const JQ_STEP = /\s*(?:\|\s*)?(?:\.?\[\s*(?:"([^"\\]*)"|(-?\d+))?\s*\]|\.([A-Za-z_]\w*)|\."([^"\\]*)")\??\s*/gy;
+
+/** The keys of each plain path that the entry names. An expression that selects or computes gives none. */
+export function plainPaths({ type, text }: Entry): string[][] {
+  if (type === 'managedFieldsManagers') return [];
+  if (type === 'jsonPointers') return text.startsWith('/') ? [pointerTokens(text)] : [];
+  if (text.trim() === '.') return [[]];
+  // A comma binds more tightly than a pipe, so it parts whole paths only where there is no pipe.
+  return (text.includes('|') ? [text] : text.split(',')).flatMap((part) => {
+    const steps = [...part.matchAll(JQ_STEP)];
+    const isPlain = steps.length > 0 && steps.map(([whole]) => whole).join('') === part;
+    return isPlain
+      ? [steps.map(([, quoted, index, bare, dotted]) => quoted ?? index ?? bare ?? dotted ?? EVERY_ITEM)]
+      : [];
+  });
+}
+
+/** Their keys are the user's own, whatever they look like. */
+export const PLAIN_MAPS = ['data', 'stringData', 'annotations', 'labels'];
+
+export const isPosition = (key: string, depth: number, keys: readonly string[]): boolean =>
+  /^-?\d+$/.test(key) && !PLAIN_MAPS.includes(keys[depth - 1] ?? '');
+
+export const goesByPosition = (entry: Entry): boolean =>
+  plainPaths(entry).some((keys) => keys.some(isPosition)) ||
+  (entry.type === 'jqPathExpressions' &&
+    /\[\s*-?\d+\s*\]/.test(entry.text.replace(/"(?:[^"\\]|\\.)*"|select\(.*\)/g, '')));

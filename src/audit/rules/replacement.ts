@@ -1,0 +1,140 @@
+// A narrower rule in place of a faulty one, checked like any other fix.
+import { configOf } from '../../compare/config.ts';
+import { schemaOf } from '../../compare/reproduce.ts';
+import type { ActiveRule } from '../../compare/rule-match.ts';
+import { EVERY_KIND, settingFor } from '../../compare/settings.ts';
+import type { IgnoreRule } from '../../evidence/application.ts';
+import type { Evidence } from '../../evidence/evidence.ts';
+import { describeWriter, nobody } from '../../findings/attribution.ts';
+import { wholeFinding } from '../../findings/build.ts';
+import type { Finding } from '../../findings/finding.ts';
+import { withKeyedSteps } from '../../findings/list-keys.ts';
+import { checkProposal } from '../../fixes/check.ts';
+import type { Fix, Proposal } from '../../fixes/fix.ts';
+import { inArgocdCm } from '../../fixes/settings.ts';
+import { groupBy } from '../../object/group-by.ts';
+import type { FieldPath } from '../../object/path.ts';
+import { toYaml } from '../../object/yaml.ts';
+import { narrowestRule } from '../../rules/narrowest.ts';
+import { series } from '../../text/words.ts';
+import type { AppContext, Hit } from '../check.ts';
+import { diagnosisOf } from '../diagnosis.ts';
+import { type HiddenField, hiddenFields, isDrift } from '../drift/hidden.ts';
+import { RESOURCES } from '../needs.ts';
+import { REPLICAS, scaledWorkloads } from '../scaling.ts';
+import { breadthOf } from './breadth.ts';
+import { type Entry, entriesOf, goesByPosition, without } from './entries.ts';
+import { type Reach, reachesOf, touches } from './reach.ts';
+
+/** Where nothing differs, the rule's removal is still rehearsed, on this many of its resources. */
+const MOST_REHEARSED = 3;
+
+/** What must stay ignored on one resource. */
+function stillIgnored(context: AppContext, reach: Reach, hidden: readonly HiddenField[]): FieldPath[] {
+  const { entry, resource } = reach;
+  const here = hidden.filter((field) => field.inquiry.resource === resource && field.entries.includes(entry));
+  const written = here.filter((field) => !isDrift(field)).map(({ inquiry }) => inquiry.path);
+  // An autoscaler needs its rule even while it happens to agree with git.
+  const isScaled = scaledWorkloads(context).some(({ ref }) => ref === resource.ref) && reach.target.length > 0;
+  const scaled = isScaled && touches(reach, REPLICAS) ? [REPLICAS] : [];
+  if (breadthOf(entry) || !goesByPosition(entry) || here.some(isDrift)) return [...written, ...scaled];
+  const side = reach.live.length > 0 ? 'live' : 'target';
+  return reach[side].map((path) => withKeyedSteps(path, resource[side], schemaOf(context.evidence, resource)));
+}
+
+function placed(
+  evidence: Evidence,
+  { rule, key }: ActiveRule,
+  kept: IgnoreRule | undefined,
+  narrow: IgnoreRule[],
+): Omit<Proposal, 'title' | 'reason'> | undefined {
+  const warnings = ['It keeps what differs today. Add any field whose writer has yet to act.'];
+  if (key === undefined) {
+    return {
+      kind: 'ignore',
+      change: { removeRules: [rule], addRules: [...(kept ? [kept] : []), ...narrow] },
+      warnings,
+      undo: 'Restore the old rule.',
+    };
+  }
+  // No ConfigMap key can hold a partial wildcard.
+  if (key !== EVERY_KIND && key.includes('*')) return undefined;
+  const { group: _, kind: __, ...body } = kept ?? { kind: '' };
+  const setting = inArgocdCm(evidence, settingFor('ignoreDifferences', key), toYaml(body));
+  return {
+    ...setting,
+    change: { ...setting.change, addRules: narrow },
+    needsDecision: true,
+    warnings: [...(setting.warnings ?? []), ...warnings],
+  };
+}
+
+/** Checks a change of rules against all that differs in the app, shown or hidden. */
+export async function checked(context: AppContext, proposal: Proposal, settled: readonly Finding[]): Promise<Fix> {
+  const { evidence, jq } = context;
+  const findings = [
+    ...(await diagnosisOf(context)).findings,
+    ...(await hiddenFields(context)).map(({ finding }) => finding),
+  ];
+  const check = checkProposal({ evidence, findings }, settled, proposal, { jq });
+  return { ...proposal, check, recommended: check.verdict !== 'fails', settles: settled.map(({ id }) => id) };
+}
+
+/** The rule without its broad entries, its positions and `culprits`, plus narrow rules for what those rightly hid. */
+export async function replacementOf(
+  context: AppContext,
+  of: ActiveRule,
+  culprits: readonly Entry[] = [],
+): Promise<Fix | undefined> {
+  const { evidence } = context;
+  if (RESOURCES(context)) return undefined;
+  const dropped = entriesOf(configOf(evidence)).filter(
+    (entry) =>
+      entry.of === of &&
+      (culprits.includes(entry) || (breadthOf(entry)?.severity ?? 'advice') !== 'advice' || goesByPosition(entry)),
+  );
+  const reaches = reachesOf(context).filter(({ entry }) => dropped.includes(entry));
+  const hidden = (await hiddenFields(context)).filter(({ entries }) =>
+    entries.some((entry) => dropped.includes(entry)),
+  );
+  const narrow = groupBy(reaches, ({ resource }) => resource).flatMap((group) => {
+    const paths = group.flatMap((reach) => stillIgnored(context, reach, hidden));
+    return paths.length > 0 ? [narrowestRule(group[0].resource.ref, paths, group[0].resource)] : [];
+  });
+  const rules = narrow.filter((rule) => rule !== undefined);
+  const kept = without(of.rule, dropped);
+  const place = reaches.length > 0 && rules.length === narrow.length && placed(evidence, of, kept, rules);
+  if (!place) return undefined;
+
+  const writers = [
+    ...new Set(hidden.filter((field) => !isDrift(field)).map(({ finding }) => describeWriter(finding.writer))),
+  ];
+  const untouched = reaches
+    .slice(0, MOST_REHEARSED)
+    .map(({ resource }) =>
+      wholeFinding(evidence, resource, 'ignore-rule', { writer: nobody('proven'), summary: '', headline: '' }),
+    );
+  const where = of.source === 'argocd-cm' ? ' in argocd-cm' : '';
+  const proposal = {
+    ...place,
+    title: `${rules.length > 0 || kept ? 'Narrow' : 'Remove'} the rule${where}`,
+    reason:
+      writers.length > 0
+        ? `Only what is written by ${series(writers)} stays ignored.`
+        : 'Argo CD then compares the other fields again.',
+  };
+  return checked(context, proposal, hidden.length > 0 ? hidden.map(({ finding }) => finding) : untouched);
+}
+
+/** For a hit: the fix, unless it failed its check, and what an export needs to place it. */
+export function offered(
+  { evidence: { argocd, app } }: AppContext,
+  fix: Fix | undefined,
+): Pick<Hit, 'fix' | 'declaration'> {
+  if (!fix || fix.check.verdict === 'fails') return {};
+  const { metadata, spec } = app.application;
+  return {
+    fix,
+    declaration: { argocd, app: { application: { metadata, spec }, owners: app.owners, resources: [], gaps: [] } },
+  };
+}

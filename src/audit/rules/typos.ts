@@ -1,0 +1,53 @@
+// What is wrong with a rule whatever the cluster holds. With resources at hand, the review of rules says more.
+import { isGlob } from '../../compare/glob.ts';
+import type { ActiveRule } from '../../compare/rule-match.ts';
+import { EVERY_KIND } from '../../compare/settings.ts';
+import type { Jq } from '../../jq/jq.ts';
+import { pointerTokens } from '../../object/path.ts';
+import { splitApiVersion } from '../../object/resource.ts';
+import { BUILT_IN_SCHEMAS } from '../../object/schema.ts';
+import type { RuleProblem } from '../../rules/review.ts';
+import type { Entry } from './entries.ts';
+
+export type Fault = Pick<RuleProblem, 'id' | 'message'>;
+
+const builtInGroupsOf = (kind: string): string[] =>
+  Object.keys(BUILT_IN_SCHEMAS.kinds)
+    .filter((key) => key.endsWith(`/${kind}`))
+    .map((key) => splitApiVersion(key.slice(0, key.lastIndexOf('/'))).group);
+
+export function selectorFault({ rule: { group, kind, name, namespace } }: ActiveRule): Fault | undefined {
+  const groups = group ? [] : builtInGroupsOf(kind);
+  const pattern = [name, namespace].find((each) => each?.includes('*'));
+  if (group && /(^|\/)v\d\w*$/.test(group))
+    return { id: 'versioned-group', message: `Its group, ${group}, has a version in it.` };
+  if (groups.length > 0 && !groups.includes(''))
+    return { id: 'missing-group', message: `It lacks the group ${groups[0]}.` };
+  return pattern
+    ? { id: 'wrong-name', message: `Names and namespaces are not patterns, so ${pattern} matches nothing.` }
+    : undefined;
+}
+
+export function entryFault({ of: { key }, type, text }: Entry, jq: Jq): Fault | undefined {
+  if (type === 'jqPathExpressions') {
+    const error = jq.compileError(text);
+    return error && { id: 'jq-compile', message: `${text} does not compile: ${error.message}.` };
+  }
+  if (type === 'managedFieldsManagers') {
+    const isLost = key !== undefined && key !== EVERY_KIND && (isGlob(key) || !key.includes('/'));
+    return isLost
+      ? { id: 'core-kind-key', message: `Managers count only under all, group_Kind or _Kind, not under ${key}.` }
+      : undefined;
+  }
+  if (!text.startsWith('/'))
+    return { id: 'bad-pointer', message: `${text} is no JSON pointer: one starts with a slash.` };
+  const keys = pointerTokens(text);
+  const metadata = keys.findIndex(
+    (each, depth) => each === 'metadata' && ['annotations', 'labels'].includes(keys[depth + 1] ?? ''),
+  );
+  if (metadata >= 0 && keys.length > metadata + 3)
+    return { id: 'unescaped-slash', message: `In ${text}, a slash inside a key must be written ~1.` };
+  return keys.includes('*')
+    ? { id: 'bad-pointer', message: `A JSON pointer has no wildcards, so ${text} matches nothing.` }
+    : undefined;
+}

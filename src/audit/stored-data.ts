@@ -1,0 +1,66 @@
+// Which objects hold data that git cannot bring back, and what keeps Argo CD from deleting them.
+import { type Application, automationOf, SYNC_OPTIONS, syncOptionsOf } from '../evidence/application.ts';
+import type { ResourceEvidence } from '../evidence/evidence.ts';
+import { listAt, own, textAt } from '../object/json.ts';
+import { annotationOptions, type KubeObject } from '../object/resource.ts';
+
+export interface Loss {
+  /** `data`: the object is the data. `container`: other objects go with it, which may or may not matter. */
+  readonly kind: 'data' | 'container';
+  /** What goes when the object does. */
+  readonly what: string;
+}
+
+const DATA_STORES: Readonly<Record<string, readonly string[]>> = {
+  'postgresql.cnpg.io': ['Cluster'],
+  'acid.zalan.do': ['postgresql'],
+  'postgres-operator.crunchydata.com': ['PostgresCluster'],
+  'pxc.percona.com': ['PerconaXtraDBCluster'],
+  'psmdb.percona.com': ['PerconaServerMongoDB'],
+  'mongodbcommunity.mongodb.com': ['MongoDBCommunity'],
+  'k8s.mariadb.com': ['MariaDB'],
+  'mysql.oracle.com': ['InnoDBCluster'],
+  'kafka.strimzi.io': ['Kafka', 'KafkaNodePool', 'KafkaTopic'],
+  'elasticsearch.k8s.elastic.co': ['Elasticsearch'],
+  'rabbitmq.com': ['RabbitmqCluster'],
+  'clickhouse.altinity.com': ['ClickHouseInstallation'],
+  'ceph.rook.io': ['CephCluster', 'CephBlockPool', 'CephFilesystem', 'CephObjectStore'],
+};
+
+export const hasVolumeClaims = (object: KubeObject | null): boolean =>
+  object?.kind === 'StatefulSet' && listAt(object, 'spec', 'volumeClaimTemplates').length > 0;
+
+export function lossOf({ ref, live, target }: ResourceEvidence): Loss | undefined {
+  const object = live ?? target;
+  if (own(DATA_STORES, ref.group)?.includes(ref.kind)) return { kind: 'data', what: 'the data that it stores' };
+  switch (`${ref.group}/${ref.kind}`) {
+    case '/PersistentVolumeClaim':
+      return { kind: 'data', what: 'its volume, unless that is set to Retain' };
+    case '/PersistentVolume':
+      return textAt(object, 'spec', 'persistentVolumeReclaimPolicy') === 'Delete'
+        ? { kind: 'data', what: 'its disk' }
+        : undefined;
+    case 'apps/StatefulSet':
+      // By default its claims outlive it.
+      return hasVolumeClaims(object) &&
+        textAt(object, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete'
+        ? { kind: 'data', what: 'its volume claims' }
+        : undefined;
+    case '/Namespace':
+      return { kind: 'container', what: 'everything in it' };
+    case 'apiextensions.k8s.io/CustomResourceDefinition':
+      return { kind: 'container', what: 'every object of its kind' };
+    default:
+      return undefined;
+  }
+}
+
+/** The object's own option comes before the Application's. */
+export function isGuarded(option: 'Prune' | 'Delete', application: Application, object?: KubeObject | null): boolean {
+  const options = [...annotationOptions(object, SYNC_OPTIONS), ...syncOptionsOf(application)];
+  const chosen = options.find((each) => each.startsWith(`${option}=`));
+  return chosen === `${option}=false` || chosen === `${option}=confirm`;
+}
+
+export const prunesByItself = (application: Application): boolean =>
+  automationOf(application)?.prune === true && !isGuarded('Prune', application);

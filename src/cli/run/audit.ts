@@ -1,0 +1,129 @@
+import type { AuditCheck } from '../../audit/check.ts';
+import { CHECKS } from '../../audit/checks.ts';
+import { auditFleet } from '../../audit/fleet.ts';
+import { findingsOf } from '../../audit/groups.ts';
+import { type Audit, isAtLeast, type Severity } from '../../audit/result.ts';
+import { appKey } from '../../evidence/application.ts';
+import { createJq, type Jq } from '../../jq/jq.ts';
+import { problemLines } from '../../report/audit/outline.ts';
+import { layoutOf } from '../../report/terminal.ts';
+import type { SourceOptions } from '../../sources/options.ts';
+import { appMatcher, selectApps } from '../../sources/select.ts';
+import { UserError } from '../../text/errors.ts';
+import { printable } from '../../text/escape.ts';
+import { series } from '../../text/words.ts';
+import { EXIT } from '../exit.ts';
+
+interface Options extends Omit<SourceOptions, 'repo'> {
+  readonly repo?: string;
+  readonly output: 'text' | 'json' | 'markdown' | 'sarif' | 'prometheus' | 'rules';
+  readonly all?: boolean;
+  readonly failOn: Severity | 'never';
+  readonly only?: readonly string[];
+  readonly skip?: readonly string[];
+}
+
+interface Tools {
+  readonly jq: Jq;
+  readonly checks: readonly AuditCheck[];
+}
+
+const say = (line: string): unknown => process.stderr.write(`whydrift: ${printable(line)}\n`);
+
+function chosenChecks({ only, skip = [] }: Options): AuditCheck[] {
+  const ids = CHECKS.map(({ id }) => id);
+  const unknown = [...(only ?? []), ...skip].filter((id) => !ids.includes(id));
+  if (unknown.length > 0)
+    throw new UserError(`There is no check named ${series(unknown, 'or')}.`, `The checks are ${series(ids)}.`);
+  return CHECKS.filter(({ id }) => (only?.includes(id) ?? true) && !skip.includes(id));
+}
+
+async function ofCheckout(root: string, names: readonly string[], options: Options, tools: Tools): Promise<Audit> {
+  if (options.demo || options.snapshot || options.live) {
+    throw new UserError('audit --repo reads only the checkout.', 'Drop --repo, or the other source of evidence.');
+  }
+  if (options.output === 'rules') throw new UserError('A narrower rule needs the live objects.', 'Drop --repo.');
+  const { auditCheckout } = await import('../../sources/checkout-audit/audit-checkout.ts');
+  const matches = appMatcher(options);
+  const audit = await auditCheckout(root, {
+    ...tools,
+    selects: (app) =>
+      matches(app) && (names.length === 0 || names.includes(app.metadata.name) || names.includes(appKey(app))),
+  });
+  const missing = names.filter(
+    (name) => !audit.apps.some(({ subject }) => [subject.name, `${subject.namespace}/${subject.name}`].includes(name)),
+  );
+  if (audit.problems.length > 0) return audit;
+  if (missing.length > 0) throw new UserError(`${root} has no Application named ${series(missing, 'or')}.`);
+  if (audit.apps.length + audit.shared.length > 0) return audit;
+  throw new UserError(
+    `Found no Application, ApplicationSet, AppProject or argocd-cm to audit in ${root}.`,
+    'Templates are passed over: render them into a folder first, as with helm template --output-dir.',
+  );
+}
+
+async function ofFleet(names: readonly string[], { repo: _, ...options }: Options, tools: Tools): Promise<Audit> {
+  const source = await (await import('../../sources/open.ts')).openSource(options);
+  const status = (text: string): unknown =>
+    process.stderr.isTTY && !options.verbose && process.stderr.write(`\r\x1b[K${text}`);
+  try {
+    return await auditFleet(await selectApps(source, names, options), {
+      ...tools,
+      concurrency: options.concurrency,
+      gather: (application) => source.gather(application, { depth: 'audit' }),
+      run: (evidence, experiments) => source.run(evidence, experiments),
+      onProgress: ({ done, total }) => status(`Audited ${done} of ${total} apps`),
+    });
+  } finally {
+    status('');
+    source.close();
+  }
+}
+
+/** Each as the Application's whole new list, for whatever declares the Application. */
+async function replacements(audit: Audit): Promise<string> {
+  const { applicationDocuments } = await import('../../export/application.ts');
+  const choices = findingsOf(audit).flatMap(({ fix, declaration, accepted }) =>
+    fix && declaration && !accepted
+      ? { fix, plan: { evidence: declaration, state: null, summary: '', findings: [], wanted: [] } }
+      : [],
+  );
+  if (choices.length === 0) say('No rule has a checked replacement.');
+  return applicationDocuments(choices).join('---\n');
+}
+
+async function formatted(audit: Audit, { output, all = false }: Options): Promise<string> {
+  switch (output) {
+    case 'text':
+      return (await import('../../report/audit/text.ts')).auditText(audit, { all }, layoutOf(process.stdout));
+    case 'json':
+      return (await import('../../report/audit/json.ts')).auditJson(audit, { all });
+    case 'markdown':
+      return (await import('../../report/audit/markdown.ts')).auditMarkdown(audit, { all });
+    case 'sarif':
+      return (await import('../../report/audit/sarif.ts')).auditSarif(audit, { all });
+    case 'prometheus':
+      return (await import('../../report/audit/prometheus.ts')).auditPrometheus(audit, { all });
+    case 'rules':
+      return replacements(audit);
+  }
+}
+
+function exitStatusOf(audit: Audit, { failOn }: Options): number {
+  if (audit.problems.length > 0) return EXIT.couldNotTell;
+  const fails =
+    failOn !== 'never' && findingsOf(audit).some(({ severity, accepted }) => !accepted && isAtLeast(severity, failOn));
+  return fails ? EXIT.findings : EXIT.nothingFound;
+}
+
+export async function runAudit(names: readonly string[], given: Options): Promise<void> {
+  // What fails the run must be in its report.
+  const options = { ...given, all: given.all || given.failOn === 'advice' };
+  const tools = { jq: createJq({ engine: options.jqEngine }), checks: chosenChecks(options) };
+  const audit = await (options.repo === undefined
+    ? ofFleet(names, options, tools)
+    : ofCheckout(options.repo, names, options, tools));
+  process.exitCode = exitStatusOf(audit, options);
+  process.stdout.write(await formatted(audit, options));
+  if (options.output !== 'text') for (const line of problemLines(audit)) say(line);
+}

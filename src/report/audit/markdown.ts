@@ -1,0 +1,43 @@
+import { groupsOf, type View } from '../../audit/groups.ts';
+import { type Audit, TOPICS } from '../../audit/result.ts';
+import { groupBy } from '../../object/group-by.ts';
+import { markdownBlock, markdownCode, markdownText } from '../../text/escape.ts';
+import { type Block, blocksOf, heldBackOf, notRunLines, problemLines, type Row, summaryOf } from './outline.ts';
+import { replacementYaml } from './replacement.ts';
+
+function item({ finding, where, command }: Row): string {
+  const { severity, headline } = finding;
+  const replacement = replacementYaml(finding);
+  const blocks = [command && markdownBlock(command, 'sh'), replacement && markdownBlock(replacement, 'yaml')].flatMap(
+    (block) => (block ? block.replace(/^/gm, '  ') : []),
+  );
+  return [`- **${severity}** ${markdownText(`${where}: ${headline}`)}`, ...blocks].join('\n');
+}
+
+const blockParts = ({ finding: { accepted, reason, change }, rows, omitted }: Block): string[] => [
+  [...rows.map(item), ...(omitted > 0 ? [`- and ${omitted} more; \`--all\` lists them`] : [])].join('\n'),
+  accepted ? `Accepted: ${markdownText(accepted)}` : `${markdownText(reason)} **Fix:** ${markdownText(change.text)}`,
+];
+
+const listUnder = (heading: string, items: readonly string[]): string[] =>
+  items.length > 0 ? [`## ${heading}`, items.map((each) => `- ${markdownText(each)}`).join('\n')] : [];
+
+export function auditMarkdown(audit: Audit, view: View): string {
+  const parts = [
+    '# whydrift audit',
+    [summaryOf(audit), heldBackOf(audit, view)].filter(Boolean).join(' '),
+    ...groupBy(groupsOf(audit, view), ({ topic }) => topic).flatMap((groups) => [
+      `## ${TOPICS[groups[0].topic]}`,
+      ...groups.flatMap((group) => [
+        `### ${group.title} (${markdownCode(group.check)})`,
+        ...blocksOf(group, view).flatMap(blockParts),
+      ]),
+    ]),
+    ...listUnder(
+      'Not run',
+      notRunLines(audit, view).map(({ reason, detail }) => `${reason} Checks: ${detail}`),
+    ),
+    ...listUnder('Could not be read', problemLines(audit)),
+  ];
+  return `${parts.join('\n\n')}\n`;
+}

@@ -1,0 +1,104 @@
+// What the text and Markdown reports both say, before either lays it out.
+import { type Group, notRunOf, tally, type View } from '../../audit/groups.ts';
+import type { Audit, AuditFinding, Location, Problem } from '../../audit/result.ts';
+import { someOf } from '../../audit/wording.ts';
+import { groupBy } from '../../object/group-by.ts';
+import { count, series } from '../../text/words.ts';
+
+const MOST_ROWS = { drift: 20, other: 5 };
+const MOST_REASONS = 8;
+
+/** Findings that read the same, but for their subject. */
+export interface Row {
+  readonly finding: AuditFinding;
+  /** The apps, or the places in a checkout. */
+  readonly where: string;
+  readonly isRepeated: boolean;
+  /** In a long list of like findings, the first one's stands for the rest. */
+  readonly command?: string;
+}
+
+/** Rows with one severity, one reason and one remedy. */
+export interface Block {
+  readonly finding: AuditFinding;
+  readonly rows: readonly Row[];
+  /** How many findings the rows leave out. */
+  readonly omitted: number;
+}
+
+export const describeLocation = ({ file, line }: Location): string => `${file}:${line}`;
+
+const placeOf = ({ subject, location }: AuditFinding): string =>
+  location ? `${describeLocation(location)} (${subject.label})` : subject.label;
+
+export function blocksOf({ findings, topic }: Group, { all }: View): Block[] {
+  const most = all ? Number.POSITIVE_INFINITY : MOST_ROWS[topic === 'drift' ? 'drift' : 'other'];
+  return groupBy(findings, ({ severity, reason, change, accepted }) =>
+    JSON.stringify([severity, reason, change.text, accepted]),
+  ).map((block) => {
+    // An id, a line in a checkout and a replacement belong to one subject alone.
+    const repeats = groupBy(block, (each) => (all || each.location || each.fix ? each : each.headline));
+    const shown = block[0].location ? repeats : repeats.sort((a, b) => b.length - a.length).slice(0, most);
+    return {
+      finding: block[0],
+      rows: shown.map((same, position) => ({
+        finding: same[0],
+        where: someOf([...new Set(same.map(placeOf))], 5),
+        isRepeated: same.length > 1,
+        command: !same[0].accepted && (position === 0 || all || topic === 'drift') ? same[0].change.command : undefined,
+      })),
+      omitted: block.length - shown.flat().length,
+    };
+  });
+}
+
+/** "3 high, 1 medium and 4 low in 70 apps." */
+export function summaryOf(audit: Audit): string {
+  const { high, medium, low } = tally(audit);
+  const found = Object.entries({ high, medium, low }).flatMap(([severity, amount]) =>
+    amount > 0 ? `${amount} ${severity}` : [],
+  );
+  const ofKind = (kind: string): number => audit.apps.filter(({ subject }) => subject.kind === kind).length;
+  const sets = ofKind('ApplicationSet');
+  const audited = `${count(ofKind('Application'), 'app')}${sets > 0 ? ` and ${count(sets, 'ApplicationSet')}` : ''}`;
+  const skipped = new Set(notRunOf(audit).flatMap(({ checks }) => checks)).size;
+  return [
+    `Audited ${audited}: ${found.length > 0 ? series(found) : 'nothing found'}.`,
+    skipped > 0 && `${count(skipped, 'check')} did not run in full.`,
+    audit.problems.length > 0 && `${audit.problems.length} could not be read.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function heldBackOf(audit: Audit, { all }: View): string | undefined {
+  const { advice, accepted } = tally(audit);
+  const held = [
+    advice > 0 && count(advice, 'piece of advice', 'pieces of advice'),
+    accepted > 0 && count(accepted, 'accepted finding'),
+  ];
+  return all || !held.some(Boolean)
+    ? undefined
+    : `Not shown without --all: ${series(held.filter((each) => each !== false))}.`;
+}
+
+export function notRunLines(audit: Audit, { all }: View): { reason: string; detail: string }[] {
+  const groups = notRunOf(audit).sort((a, b) => b.subjects.length - a.subjects.length);
+  const rest = all || groups.length <= MOST_REASONS ? [] : groups.splice(MOST_REASONS - 1);
+  const others = {
+    reason: `${rest.length} other reasons; --all lists them.`,
+    checks: [...new Set(rest.flatMap(({ checks }) => checks))],
+    subjects: [...new Set(rest.flatMap(({ subjects }) => subjects))],
+  };
+  return [...groups, ...(rest.length > 0 ? [others] : [])].map(({ reason, checks, subjects }) => ({
+    reason,
+    detail: `${checks.join(', ')} (${subjects.length > 3 ? count(subjects.length, 'app') : series(subjects)})`,
+  }));
+}
+
+export const problemLines = ({ problems }: Audit): string[] =>
+  groupBy(problems, (each: Problem) => each.location ?? each.message).map((same) => {
+    const [{ location, message }] = same;
+    const where = location ? describeLocation(location) : someOf(same.flatMap(({ app }) => app ?? []));
+    return where ? `${where}: ${message}` : message;
+  });

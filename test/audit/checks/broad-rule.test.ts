@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { app, found, foundInSettings, onDeployments, RESPECTING, recordedWith } from '../stage.ts';
+
+const CHECK = 'broad-rule';
+
+const rule = (entries, scope = {}) =>
+  found(CHECK, app({ spec: { ignoreDifferences: [{ group: 'apps', kind: 'Deployment', ...scope, ...entries }] } }));
+
+test.each([
+  ['high', { jqPathExpressions: ['.'] }],
+  ['high', { jsonPointers: ['/spec/replicas', '/spec'] }],
+  ['high', { jsonPointers: ['/spec/template/spec/containers'] }],
+  ['high', { jqPathExpressions: ['.spec.replicas, .spec.template.spec.containers[]?'] }],
+  ['high', { jqPathExpressions: ['.spec.template.spec.containers[] | .image'] }],
+  ['high', { managedFieldsManagers: ['argocd-controller'] }],
+  ['medium', { jqPathExpressions: ['.metadata["annotations"]'] }],
+  ['low', { jsonPointers: ['/metadata/labels'] }],
+  ['low', { kind: '*', jsonPointers: ['/spec/replicas'] }],
+])('is %s for %j', async (severity, entries) => {
+  expect(await rule(entries)).toMatchObject([{ severity }]);
+});
+
+test.each([
+  { jsonPointers: ['/spec/replicas', '/status', '/metadata/annotations/a~1b', '/metadata/labels/data'] },
+  { jqPathExpressions: ['.spec.template.spec.containers[] | select(.name == "proxy")'] },
+  { managedFieldsManagers: ['kube-controller-manager'] },
+  { group: '*', kind: '*', jsonPointers: ['/metadata/labels/team'] },
+  { kind: 'ConfigMap', jsonPointers: ['/data/template'] },
+])('passes %j', async (entries) => {
+  expect(await rule(entries)).toEqual([]);
+});
+
+test('replaces a rule on /spec with a checked one on the replicas', async () => {
+  const spec = { ...onDeployments({ jsonPointers: ['/spec'] }), ...RESPECTING };
+  const [{ fix }] = await found(CHECK, recordedWith('hpa', spec));
+  expect(fix).toMatchObject({
+    change: {
+      removeRules: spec.ignoreDifferences,
+      addRules: [{ kind: 'Deployment', name: 'api', jsonPointers: ['/spec/replicas'] }],
+    },
+    check: { verdict: 'holds', beforeSync: 'Synced' },
+  });
+});
+
+test('reviews argocd-cm', () => {
+  const config = { 'resource.customizations.ignoreDifferences.all': 'managedFieldsManagers: [argocd-controller]' };
+  expect(foundInSettings(CHECK, config)).toMatchObject([{ severity: 'high', field: ['data', Object.keys(config)[0]] }]);
+  expect(foundInSettings(CHECK, {})).toEqual([]);
+});

@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { recordedEvidence } from '../../support/recordings.ts';
+import { app, found, foundInSettings, recordedWith } from '../stage.ts';
+
+const CHECK = 'dead-rule';
+
+const unseen = (rule) =>
+  found(
+    CHECK,
+    app({ spec: { ignoreDifferences: [rule] }, gaps: [{ topic: 'comparison', message: 'No comparison.' }] }),
+  );
+
+test('corrects a rule without its group', async () => {
+  expect(await found(CHECK, recordedEvidence('rule-without-group'))).toMatchObject([
+    { severity: 'low', fix: { change: { addRules: [{ group: 'apps' }] }, check: { verdict: 'holds' } } },
+  ]);
+});
+
+test('is high for an expression that does not compile', async () => {
+  expect(await found(CHECK, recordedEvidence('rule-does-not-compile'))).toMatchObject([{ severity: 'high' }]);
+});
+
+test('fires on a rule for an object that is gone', async () => {
+  const spec = { ignoreDifferences: [{ group: 'batch', kind: 'CronJob', jsonPointers: ['/spec/suspend'] }] };
+  expect(await found(CHECK, recordedWith('quantity-in-deployment', spec))).toHaveLength(1);
+});
+
+test.each([
+  { kind: 'Deployment', jsonPointers: ['/spec/replicas'] },
+  { group: 'apps/v1', kind: 'Deployment', jsonPointers: ['/spec/replicas'] },
+  { kind: 'Service', name: 'api-*', jsonPointers: ['/spec/type'] },
+  { kind: 'Service', jsonPointers: ['/metadata/annotations/example.com/owner'] },
+  { kind: 'Service', jsonPointers: ['spec.type'] },
+  { kind: 'Service', jsonPointers: ['/spec/ports/*/nodePort'] },
+])('needs no resources to fault %j', async (rule) => {
+  expect(await unseen(rule)).toHaveLength(1);
+});
+
+test('reviews argocd-cm', () => {
+  const managers = 'managedFieldsManagers: [metallb]';
+  expect(foundInSettings(CHECK, { 'resource.customizations.ignoreDifferences.Service': managers })).toMatchObject([
+    { severity: 'low' },
+  ]);
+  expect(foundInSettings(CHECK, { 'resource.customizations.ignoreDifferences._Service': managers })).toEqual([]);
+  expect(foundInSettings(CHECK, { 'resource.customizations.ignoreDiferences.all': managers })).toMatchObject([
+    { severity: 'high' },
+  ]);
+});
+
+test('passes rules that work, or may', async () => {
+  expect(await found(CHECK, recordedEvidence('rule-doing-its-job'))).toEqual([]);
+  expect(
+    await unseen({ group: 'serving.knative.dev', kind: 'Service', jsonPointers: ['/metadata/labels/a~1b'] }),
+  ).toEqual([]);
+});

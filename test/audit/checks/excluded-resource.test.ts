@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { app, found } from '../stage.ts';
+
+const CHECK = 'excluded-resource';
+
+const warned = (type) =>
+  found(
+    CHECK,
+    app({ status: { conditions: [{ type, message: 'Resource /Endpoints db is excluded in the settings' }] } }),
+  );
+
+test("passes on Argo CD's warning", async () => {
+  expect(await warned('ExcludedResourceWarning')).toMatchObject([
+    { headline: 'Resource /Endpoints db is excluded in the settings.' },
+  ]);
+});
+
+test('passes other warnings', async () => {
+  expect(await warned('RepeatedResourceWarning')).toEqual([]);
+});

@@ -1,0 +1,140 @@
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { findingsOf, notRunOf } from '../../../src/audit/groups.ts';
+import { parseYaml } from '../../../src/object/yaml.ts';
+import { auditCheckout } from '../../../src/sources/checkout-audit/audit-checkout.ts';
+import { jq } from '../../audit/stage.ts';
+
+function checkout(files) {
+  const root = mkdtempSync(join(tmpdir(), 'whydrift-audit-'));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  for (const [file, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, file)), { recursive: true });
+    writeFileSync(join(root, file), content);
+  }
+  return root;
+}
+
+const audited = (files) => auditCheckout(checkout(files), { jq });
+const places = (audit) => findingsOf(audit).map(({ check, location }) => `${check} ${location.file}:${location.line}`);
+
+const APP = `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: shop
+spec:
+  syncPolicy:
+    syncOptions: [RespectIgnoreDifferences=true]
+  ignoreDifferences:
+    - group: apps
+      kind: Deployment
+      jsonPointers:
+        - /spec/replicas
+        - /spec/template
+`;
+
+const SET = `apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata:
+  name: regions
+spec:
+  template:
+    metadata:
+      name: '{{.name}}'
+    spec:
+      source:
+        repoURL: https://charts.example.com
+        chart: shop
+        targetRevision: 1.x
+      syncPolicy:
+        automated: {}
+  templatePatch: |
+    {{- if .prune }}
+    {{- end }}
+`;
+
+const SETTINGS = `apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: argocd-cm
+data:
+  url: https://argocd.example.com
+  resource.customizations.ignoreDifferences.all: |
+    jsonPointers: [/metadata/annotations]
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: argocd-rbac-cm
+data:
+  policy.default: role:admin
+`;
+
+test('gives the file and line of each finding, and says what needs a cluster', async () => {
+  const audit = await audited({ 'apps/shop.yaml': APP, 'apps/regions.yml': SET, 'argocd.yaml': SETTINGS });
+  expect(places(audit)).toEqual([
+    'moving-revision apps/regions.yml:13',
+    'broad-rule apps/shop.yaml:13',
+    'broad-rule argocd.yaml:7',
+    'open-rbac argocd.yaml:15',
+  ]);
+  expect(notRunOf(audit)).toMatchObject([{ checks: expect.arrayContaining(['hidden-by-rule', 'unprotected-data']) }]);
+});
+
+test.each([
+  ['a byte order mark', `\ufeff${APP}`, 13],
+  ['CRLF', APP.replaceAll('\n', '\r\n'), 13],
+  ['UTF-16', Buffer.from(`\ufeff${APP}`, 'utf16le'), 13],
+  ['other documents', `# apps\n---\na: 1\n---\n${APP}---\n`, 17],
+  ['a List', `apiVersion: v1\nkind: List\nitems:\n-\n${APP.replace(/^(?=.)/gm, '  ')}`, 17],
+  ['JSON', JSON.stringify(parseYaml(APP, 'The app'), undefined, 2), 19],
+])('reads a file with %s', async (_, content, line) => {
+  expect(places(await audited({ 'shop.yaml': content }))).toEqual([`broad-rule shop.yaml:${line}`]);
+});
+
+test('passes over templates, other files and links', async () => {
+  const root = checkout({
+    'chart/Chart.yaml': 'apiVersion: v2\nname: chart',
+    'chart/templates/app.yaml': APP.replace('name: shop', 'name: "{{ .Values.name }}"'),
+    'jinja.yaml': `{% if on %}\n${APP}{% endif %}`,
+    'helmfile.yaml': APP.replace('name: shop', 'name: {{ .name }}'),
+    'values.yaml': 'a: [',
+    'image.json': Buffer.from([0xff, 0xd8, 0xff]),
+    'other.yaml': APP.replace('argoproj.io', 'app.k8s.io'),
+  });
+  symlinkSync(checkout({ 'shop.yaml': APP }), join(root, 'outside'));
+  expect(await auditCheckout(root, { jq })).toEqual({ apps: [], shared: [], problems: [] });
+});
+
+test('reports a manifest that does not parse with its line, and reviews the rest of the file', async () => {
+  const audit = await audited({ 'apps.yaml': `${APP}---\n${SET.replace('  chart:', ' chart:')}` });
+  expect(audit.problems).toMatchObject([
+    { message: expect.stringContaining('not valid YAML'), location: { file: 'apps.yaml', line: 26 } },
+  ]);
+  expect(places(audit)).toEqual(['broad-rule apps.yaml:13']);
+});
+
+test.each([
+  [APP.replace('[RespectIgnoreDifferences=true]', 'Replace=true'), 'spec.syncPolicy.syncOptions must be a list.', 7],
+  [APP.replace('      kind: Deployment\n', ''), 'spec.ignoreDifferences[0].kind is missing.', 9],
+])('reports a field of the wrong shape', async (content, message, line) => {
+  expect((await audited({ 'shop.yaml': content })).problems).toEqual([
+    { message, location: { file: 'shop.yaml', line } },
+  ]);
+});
+
+test('takes an acceptance from an ApplicationSet or from its template', async () => {
+  const accepting = (indent) => `${indent}annotations: { accept.whydrift/moving-revision: staging }\n`;
+  for (const content of [
+    SET.replace('spec:', `${accepting('  ')}spec:`),
+    SET.replace('    spec:', `${accepting('      ')}    spec:`),
+  ]) {
+    expect(findingsOf(await audited({ 'set.yaml': content }))).toMatchObject([{ accepted: 'staging' }]);
+  }
+});
+
+test('names a folder that is not there', async () => {
+  await expect(auditCheckout(join(checkout({}), 'missing'), { jq })).rejects.toThrow('no such file or directory');
+});
