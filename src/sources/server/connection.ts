@@ -30,7 +30,8 @@ async function withArgoOpts(flags: SourceOptions, { ARGOCD_OPTS }: NodeJS.Proces
 }
 
 async function coreBackend(clusters: Clusters, options: SourceOptions): Promise<Backend> {
-  throw new UserError(`Core mode is not available for ${clusters.open(options.kubeContext).kube.context}.`);
+  const { kube } = clusters.open(options.kubeContext);
+  return (await import('../core/core.ts')).openCoreBackend(kube, options);
 }
 
 async function coreWithoutLogin(clusters: Clusters, options: SourceOptions): Promise<Backend> {

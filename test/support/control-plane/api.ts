@@ -10,7 +10,7 @@ export const USERS = {
   controllers: { name: 'system:kube-controller-manager', group: 'system:masters' },
   whydrift: { name: 'whydrift@example.com', group: 'system:masters' },
   reader: { name: 'reader@example.com', group: 'readers' },
-  tester: { name: 'tester@example.com', group: 'testers' },
+  tester: { name: 'tester@example.com', group: 'whydrift:dry-run' },
   nobody: { name: 'nobody@example.com', group: 'nobodies' },
 };
 
