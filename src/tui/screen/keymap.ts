@@ -17,12 +17,12 @@ export interface Binding<Action extends string = string> {
 export const bindingFor = <Each extends Binding>(table: readonly Each[], key: Key): Each | undefined =>
   table.find(({ keys }) => keys.includes(key));
 
-/** As many hints as fit, in the table's order. The last one, which should lead to the rest, always stays. */
-export function footerLine(table: readonly Binding[], width: number): Line {
+/** As many hints as fit, in the table's order. The last `kept`, which should lead out and to the help, always stay. */
+export function footerLine(table: readonly Binding[], width: number, kept = 1): Line {
   const hints = table.flatMap(({ keys, shown, hint }) =>
     hint ? [line(accent(shown ?? keys[0]), faint(` ${hint}`))] : [],
   );
-  while (hints.length > 1 && widthOf(joined(hints, '  ')) > width) hints.splice(-2, 1);
+  while (hints.length > kept && widthOf(joined(hints, '  ')) > width) hints.splice(-kept - 1, 1);
   return joined(hints, widthOf(joined(hints, '   ')) > width ? '  ' : '   ');
 }
 

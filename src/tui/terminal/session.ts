@@ -22,7 +22,7 @@ export interface Session {
   readonly lend: <Result>(work: () => Promise<Result>) => Promise<Result>;
 }
 
-const REDRAW_EVERY_MS = 50;
+const REDRAW_EVERY_MS = 40;
 
 /** Shows the screen that `start` makes, until the session is closed. Anything printed afterwards stays visible. */
 export function runScreen(start: (session: Session) => Screen): Promise<void> {

@@ -1,0 +1,11 @@
+import type { UiOptions } from '../../tui/options.ts';
+import { hasTerminal } from '../../tui/terminal/modes.ts';
+
+export async function runOpen(app: string | undefined, options: UiOptions): Promise<void> {
+  if (!hasTerminal()) {
+    const { runDiagnose } = await import('./diagnose.ts');
+    return runDiagnose(app === undefined ? [] : [app], options);
+  }
+  const { runUi } = await import('../../tui/run.ts');
+  await runUi(app, options);
+}

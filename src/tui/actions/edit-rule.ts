@@ -1,0 +1,85 @@
+// Lets the user rewrite a rule in their editor, and checks what they wrote as any other fix is checked.
+import { configOf, withChange } from '../../compare/config.ts';
+import type { Plan, PlannedFinding } from '../../diagnosis/diagnosis.ts';
+import { qualifiedName } from '../../evidence/application.ts';
+import { checkProposal } from '../../fixes/check.ts';
+import type { Fix, Proposal } from '../../fixes/fix.ts';
+import type { Jq } from '../../jq/jq.ts';
+import { equal, type Json } from '../../object/json.ts';
+import { toYaml } from '../../object/yaml.ts';
+import { yamlComment } from '../../report/change.ts';
+import { readRules } from '../../rules/read.ts';
+import { reviewRules } from '../../rules/review.ts';
+import { describeError, UserError } from '../../text/errors.ts';
+import { type EditedRule, markKey, replaced } from '../state/state.ts';
+import { fixId } from '../steps/fix.ts';
+import { editText } from '../terminal/editor.ts';
+import { type Handler, say } from './context.ts';
+import { walkIn } from './walk.ts';
+
+function draftOf({ evidence }: Plan, finding: PlannedFinding, fix: Fix | undefined): string {
+  const { rules, syncOptions } = withChange(configOf(evidence), fix?.change ?? {});
+  const blank = fix || !finding.resource ? [] : [{ ...finding.resource, jsonPointers: [finding.pointer] }];
+  return [
+    yamlComment(`The rules and sync options of ${qualifiedName(evidence.app.application)}, as they would be.`),
+    yamlComment('Save and quit to have them checked. Nothing is applied.'),
+    toYaml({ ignoreDifferences: [...rules, ...blank], syncPolicy: { syncOptions } }),
+  ].join('\n');
+}
+
+const without = <Item extends Json>(items: readonly Item[], others: readonly Item[]): Item[] =>
+  items.filter((item) => !others.some((other) => equal(item, other)));
+
+export function checkedRule(text: string, plan: Plan, findings: readonly PlannedFinding[], jq: Jq): Fix {
+  const proposed = readRules(text, 'The edited rule');
+  const { rules, syncOptions } = configOf(plan.evidence);
+  const options = proposed.syncOptions ?? syncOptions;
+  const review = reviewRules(plan.evidence, { jq, proposed });
+  const problems = review.rules
+    .filter(({ source }) => source === 'proposed')
+    .flatMap((rule) => [...rule.problems, ...rule.entries.flatMap((entry) => entry.problems)]);
+  const proposal: Proposal = {
+    kind: 'ignore',
+    title: 'Your edited rule',
+    reason: findings[0]?.summary ?? '',
+    warnings: [...new Set([...proposed.warnings, ...problems.map(({ message }) => message)])],
+    change: {
+      addRules: without(proposed.rules, rules),
+      removeRules: proposed.replaces ? without(rules, proposed.rules) : [],
+      addSyncOptions: without(options, syncOptions),
+      removeSyncOptions: without(syncOptions, options),
+      ...(proposed.settings && { settings: proposed.settings }),
+    },
+  };
+  const check = checkProposal(plan, findings, proposal, { jq });
+  return { ...proposal, check, recommended: false, settles: findings.map(({ id }) => id) };
+}
+
+export const editRule: Handler = async (context) => {
+  const { state, content, session, update, jq } = context;
+  const view = walkIn(context);
+  const { plan, taken } = content.fixes ?? {};
+  const finding = plan?.findings.find(({ id }) => id === view.finding);
+  if (!plan || !finding) throw new UserError('The fixes are not ready yet.');
+  const rules = finding.fixes.filter(({ change }) => change?.addRules?.length);
+  const rule = rules.find((fix) => fixId(fix) === taken) ?? rules[0];
+  if (!rule && finding.path.length === 0) throw new UserError('An ignore rule cannot help here: no field differs.');
+  const key = markKey(view);
+  const draft = state.edited.get(key)?.text ?? draftOf(plan, finding, rule);
+  const text = await session.lend(() => editText(draft, 'rule.yaml'));
+  const keep = (edited: EditedRule): void =>
+    update((now) => ({ ...now, edited: new Map(now.edited).set(key, edited) }));
+  try {
+    const fix = checkedRule(
+      text,
+      plan,
+      plan.findings.filter(({ id }) => (rule?.settles ?? [finding.id]).includes(id)),
+      jq,
+    );
+    keep({ text, fix });
+    update((now) => replaced(now, { ...view, step: 'check', fix: fixId(fix) }));
+  } catch (error) {
+    keep({ text });
+    say(context, 'bad', `${describeError(error)} E opens your text again.`);
+  }
+};

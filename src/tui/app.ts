@@ -1,0 +1,93 @@
+// Joins the source, the state, the views and the keys into one screen.
+import { appKey } from '../evidence/application.ts';
+import { createJq } from '../jq/jq.ts';
+import { openWorkspace } from '../repo/workspace.ts';
+import { openSource } from '../sources/open.ts';
+import { selectApps } from '../sources/select.ts';
+import { press } from './actions/press.ts';
+import { createFleet } from './fleet/fleet.ts';
+import { type Layout, layoutOf } from './layout/layout.ts';
+import type { UiOptions } from './options.ts';
+import { contentWidth, readingWidth, type Size } from './screen/frame.ts';
+import { initialState, opened, type UiState } from './state/state.ts';
+import type { Screen, Session } from './terminal/session.ts';
+import type { Services } from './work/services.ts';
+import { createWork, type Work } from './work/work.ts';
+
+export interface Start {
+  /** The app to open at once. */
+  readonly app: string | undefined;
+  readonly options: UiOptions;
+  readonly session: Session;
+  readonly receipts: string[];
+  readonly signal: AbortSignal;
+}
+
+const MOST_LOGGED = 500;
+const CLOCK_TICK_MS = 1000;
+
+export async function startApp({ app, options, session, receipts, signal }: Start): Promise<Screen> {
+  let state = initialState(options.guided ?? false);
+  const log: string[] = [];
+
+  function update(reducer: (now: UiState) => UiState): void {
+    state = reducer(state);
+    session.redraw();
+  }
+
+  function record(text: string): void {
+    log.splice(0, log.push(text) - MOST_LOGGED);
+    update((now) => (options.verbose ? now : { ...now, notice: { tone: 'warn', text } }));
+  }
+
+  const source = await openSource(options, { log: record });
+  if (signal.aborted) source.close();
+  signal.addEventListener('abort', () => source.close());
+  const [applications, [named], workspace] = await Promise.all([
+    source.listApps(options, signal),
+    app === undefined ? [] : selectApps(source, [app], options, signal),
+    openWorkspace(options),
+  ]);
+  signal.throwIfAborted();
+
+  const jq = createJq({ engine: options.jqEngine });
+  const { concurrency } = options;
+  const fleet = createFleet(source, {
+    jq,
+    concurrency,
+    onChange: session.redraw,
+    onApplication: (each) => work.see(each),
+  });
+  const services: Services = { source, jq, fleet, workspace, signal, onChange: session.redraw };
+  const work: Work = createWork(services);
+  signal.addEventListener('abort', fleet.close);
+  fleet.restart(applications);
+  if (named) state = opened(state, { name: 'app', app: appKey(named) });
+  source.watch?.(options, fleet.receive, signal).catch(session.close);
+
+  let clock: NodeJS.Timeout | undefined;
+  signal.addEventListener('abort', () => clearTimeout(clock));
+
+  function layOut(size: Size): Layout {
+    const model = { state, fleet, work, log, width: contentWidth(size), textWidth: readingWidth(size) };
+    const layout = layoutOf(model, source.origin, size, Date.now());
+    state = { ...state, place: layout.body.place };
+    return layout;
+  }
+
+  return {
+    draw(size) {
+      const { lines, content, body } = layOut(size);
+      if (content.listsApps) fleet.attend(body.visible);
+      else if (content.app !== undefined) work.attend(content.app);
+      // Only data that is not current has an age to count, so a live or recorded screen sleeps.
+      clearTimeout(clock);
+      if (source.watch && fleet.freshness().type !== 'connected') clock = setTimeout(session.redraw, CLOCK_TICK_MS);
+      return lines;
+    },
+    press(key, size) {
+      const { content, body } = layOut(size);
+      press({ ...services, key, state, content, body, work, options, session, receipts, update });
+    },
+  };
+}

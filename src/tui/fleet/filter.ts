@@ -1,0 +1,69 @@
+import fuzzysort from 'fuzzysort';
+import { own } from '../../object/json.ts';
+import { appMatcher } from '../../sources/select.ts';
+import type { AppFilter } from '../../sources/source.ts';
+import type { Entry } from './entry.ts';
+
+type Test = (entry: Entry) => boolean;
+
+function asFlag(filter: AppFilter): Test {
+  try {
+    const matches = appMatcher(filter);
+    return ({ application }) => matches(application);
+  } catch {
+    // A label selector that is only half typed.
+    return () => true;
+  }
+}
+
+/** The terms that a filter can hold beside its words, as `name:value`. */
+export const FILTER_TERMS: Readonly<Record<string, (value: string) => Test>> = {
+  project: (value) => (entry) => (entry.application.spec.project ?? 'default').startsWith(value),
+  label: (selector) => asFlag({ selector }),
+  cluster: (cluster) => {
+    const exactly = asFlag({ cluster });
+    return (entry) => {
+      const { name, server } = entry.application.spec.destination ?? {};
+      return exactly(entry) || [name, server].some((each) => each?.includes(cluster));
+    };
+  },
+  namespace: (namespace) => {
+    const exactly = asFlag({ namespace });
+    return (entry) => exactly(entry) || Boolean(entry.application.spec.destination?.namespace?.startsWith(namespace));
+  },
+  state: (value) => (entry) => Boolean(entry.latest?.state?.startsWith(value)),
+  cause: (value) => (entry) => Boolean(entry.diagnosis?.findings.some(({ cause }) => cause.startsWith(value))),
+};
+
+/** Items whose name matches loosely, best first; then those whose description holds every word as it is. */
+export function matching<Item>(
+  items: readonly Item[],
+  query: string,
+  nameOf: (item: Item) => string,
+  descriptionOf: (item: Item) => string,
+): readonly Item[] {
+  const words = query.toLowerCase().split(' ').filter(Boolean);
+  if (words.length === 0) return items;
+  const named = fuzzysort.go(words.join(' '), items, { key: nameOf, limit: 0, threshold: 0 }).map(({ obj }) => obj);
+  const described = items.filter((item) => {
+    const text = `${nameOf(item)} ${descriptionOf(item)}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+  return [...new Set([...named, ...described])];
+}
+
+export function filterApps(entries: readonly Entry[], query: string): readonly Entry[] {
+  const tests: Test[] = [];
+  const words = query.replace(/(?<=^| )([a-z]+):(\S*)/g, (whole, name: string, value: string) => {
+    const term = own(FILTER_TERMS, name);
+    if (term && value) tests.push(term(value));
+    return term ? '' : whole;
+  });
+  const passing = tests.length > 0 ? entries.filter((entry) => tests.every((test) => test(entry))) : entries;
+  return matching(
+    passing,
+    words,
+    ({ name }) => name,
+    ({ diagnosis }) => diagnosis?.summary ?? '',
+  );
+}

@@ -1,0 +1,79 @@
+// Every key. The handlers, the footer, the help screen and docs/keys.md all come from this table.
+import { type Binding, MOTIONS } from './screen/keymap.ts';
+import { type Scope, STEPS } from './state/view.ts';
+
+interface ScopedBinding extends Binding {
+  /** Where it applies. Without this, everywhere. */
+  readonly scopes?: readonly Scope[];
+  /** Where the footer names it. Without this, wherever it applies. */
+  readonly hintIn?: readonly Scope[];
+}
+
+const WALK = [...STEPS, 'question'] as const;
+const APP = ['apps', 'app', 'timeline', ...WALK] as const;
+const LISTS = ['apps', 'groups', 'app', 'audit'] as const;
+const FIXES = ['fix', 'check', 'export'] as const;
+const EXPORTS = ['export', 'batch'] as const;
+
+/** Under each heading of the help. The footer drops hints from the end of this order. */
+// biome-ignore format: a table reads best with one row to a line
+export const KEY_TABLE = {
+  'Getting around': [
+    { action: 'open', keys: ['enter', 'right', 'l'], scopes: LISTS, hint: 'open', help: 'Open the selection' },
+    { action: 'answer', keys: ['enter'], scopes: ['question'], hint: 'answer', help: 'Guided mode: give this answer, and go on once it is right' },
+    { action: 'choose-context', keys: ['enter'], scopes: ['contexts'], hint: 'use it', help: 'Use this kube context for the app' },
+    { action: 'next-step', keys: ['enter'], scopes: ['what', 'who', 'fix', 'check'], hint: 'next', help: 'Go on to the next step' },
+    { action: 'step', keys: ['left', 'right', 'h', 'l'], scopes: WALK, shown: 'left/right', hint: 'step', hintIn: ['what', 'who', 'question'], help: 'Go to the step before or after' },
+    { action: 'step', keys: ['1', '2', '3', '4', '5'], scopes: WALK, help: 'Go to What, Who, Fix, Check or Export' },
+    ...MOTIONS,
+    { action: 'scroll', keys: ['J', 'K'], help: 'Scroll the text under a list' },
+    { action: 'filter', keys: ['/'], scopes: LISTS, hint: 'filter', hintIn: ['apps', 'groups', 'audit'], help: 'Filter the list; esc clears it' },
+    { action: 'group', keys: ['g'], scopes: ['apps', 'groups'], hint: 'group by cause', hintIn: ['apps'], help: 'Group the apps by cause and writer, or ungroup them' },
+    { action: 'all', keys: ['a'], scopes: ['apps', 'audit'], hint: 'advice too', hintIn: ['audit'], help: 'Also list Synced apps; in the audit, advice and accepted findings' },
+    { action: 'audit', keys: ['A'], scopes: ['apps', 'groups'], hint: 'audit', hintIn: ['apps'], help: 'Audit every app for hidden drift and risky settings' },
+  ],
+  'Fixing': [
+    { action: 'save', keys: ['f'], scopes: [...EXPORTS, 'note', 'audit'], hint: 'file', hintIn: [...EXPORTS, 'note'], help: 'Save the export, the note or the audit to a file' },
+    { action: 'save', keys: ['enter'], scopes: EXPORTS, help: 'Save the export to a file' },
+    { action: 'copy', keys: ['c'], scopes: [...WALK, 'batch', 'timeline', 'note', 'audit', 'audit-finding'], hint: 'copy', hintIn: ['what', 'who', ...EXPORTS, 'timeline', 'note', 'audit-finding'], help: 'Copy the command, the export or the note' },
+    { action: 'write', keys: ['w'], scopes: EXPORTS, hint: 'write to checkout', help: 'Write the patch to the checkout, after you confirm it' },
+    { action: 'webhooks', keys: ['w'], scopes: ['who'], help: 'Show or hide the webhooks that do not match, and why' },
+    { action: 'other-fix', keys: ['tab', 'shift-tab'], scopes: FIXES, hint: 'other fix', hintIn: ['check', 'export'], help: 'Take the next fix, or the one before' },
+    { action: 'mark', keys: ['space'], scopes: ['apps', 'groups', 'app', ...STEPS], hint: 'mark', hintIn: ['app', 'fix'], help: 'Mark findings, or a fix, to go into one patch' },
+    { action: 'edit', keys: ['E'], scopes: FIXES, hint: 'edit rule', hintIn: ['fix', 'check'], help: 'Edit the ignore rule in $EDITOR, and check it again' },
+    { action: 'export', keys: ['x'], scopes: ['apps', 'groups', 'app', ...STEPS], hint: 'export', hintIn: ['groups'], help: 'Export what is marked, or else the selected app or group' },
+  ],
+  'On call': [
+    { action: 'timeline', keys: ['t'], scopes: ['apps', 'app', ...WALK], hint: 'timeline', hintIn: ['app'], help: 'Show what a sync would do, how to stop a loop, and the timeline' },
+    { action: 'note', keys: ['n'], scopes: APP, hint: 'note', hintIn: ['app', 'timeline'], help: 'Write an incident note' },
+    { action: 'verify', keys: ['v'], scopes: [...APP, 'batch'], hint: 'verify', hintIn: ['app', 'export'], help: 'After a fix: refresh the app, and watch that it stays Synced' },
+    { action: 'observe', keys: ['o'], scopes: ['app', 'timeline', ...WALK], hint: 'catch the writer', hintIn: ['timeline'], help: 'Watch the objects that self-heal reverts, to catch the writer' },
+    { action: 'refresh', keys: ['r'], scopes: [...APP, 'groups', 'audit'], hint: 'refresh', hintIn: ['apps'], help: 'Read the list again; in an app, have Argo CD compare it again' },
+    { action: 'hard-refresh', keys: ['R'], scopes: ['app', 'timeline', ...WALK], help: 'Have Argo CD render and compare the app again' },
+    { action: 'contexts', keys: ['C'], scopes: APP, help: "Pick the kube context of the app's cluster" },
+    { action: 'log', keys: ['L'], help: 'Show the log: notices, and with --verbose each request' },
+  ],
+  'Learning': [
+    { action: 'hint', keys: ['i'], scopes: ['question'], hint: 'hint', help: 'Guided mode: show a hint' },
+    { action: 'reveal', keys: ['u'], scopes: ['question'], hint: 'uncover', help: 'Guided mode: uncover the answer' },
+    { action: 'explain', keys: ['e'], scopes: [...LISTS, ...STEPS, 'audit-finding'], hint: 'explain', hintIn: ['groups', 'app', 'what', 'who', 'fix', 'check', 'audit', 'audit-finding'], help: 'Explain the cause or the check' },
+    { action: 'guided', keys: ['m'], scopes: ['apps', 'app', ...WALK], help: 'Turn guided mode on or off' },
+  ],
+  'Leaving': [
+    { action: 'back', keys: ['esc', 'left', 'h', 'backspace'], hint: 'back', help: 'Go back' },
+    { action: 'quit', keys: ['q', 'ctrl-c'], hint: 'quit', help: 'Quit' },
+    { action: 'help', keys: ['?'], hint: 'help', help: 'Show the keys' },
+  ],
+} as const satisfies Record<string, readonly ScopedBinding[]>;
+
+export type Action = (typeof KEY_TABLE)[keyof typeof KEY_TABLE][number]['action'];
+export type UiBinding = ScopedBinding & { readonly action: Action };
+
+export const ALL_BINDINGS: readonly UiBinding[] = Object.values<readonly UiBinding[]>(KEY_TABLE).flat();
+
+export const appliesIn = (scope: Scope, { scopes }: UiBinding): boolean => scopes?.includes(scope) ?? true;
+
+export const bindingsIn = (scope: Scope): UiBinding[] => ALL_BINDINGS.filter((binding) => appliesIn(scope, binding));
+
+export const hintsIn = (scope: Scope): UiBinding[] =>
+  bindingsIn(scope).filter(({ hintIn }) => hintIn?.includes(scope) ?? true);

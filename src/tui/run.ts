@@ -1,0 +1,46 @@
+// Puts a frame on the screen before anything heavy is loaded.
+import type { UiOptions } from './options.ts';
+import { frame } from './screen/frame.ts';
+import { accent, BLANK, faint, line, strong } from './screen/line.ts';
+import type { Key } from './terminal/keys.ts';
+import { terminalSize } from './terminal/modes.ts';
+import { runScreen, type Screen, type Session } from './terminal/session.ts';
+
+const LOADING = {
+  header: [strong('whydrift'), BLANK],
+  body: [faint('Loading the apps…')],
+  footer: [line(accent('q'), faint(' quit'))],
+};
+
+export async function runUi(app: string | undefined, options: UiOptions): Promise<void> {
+  const ending = new AbortController();
+  const receipts: string[] = [];
+
+  function start(session: Session): Screen {
+    let loaded: Screen | undefined;
+    const typedAhead: Key[] = [];
+    import('./app.ts')
+      .then(({ startApp }) => startApp({ app, options, session, receipts, signal: ending.signal }))
+      .then((screen) => {
+        loaded = screen;
+        for (const key of typedAhead) screen.press(key, terminalSize());
+        session.redraw();
+      })
+      .catch(session.close);
+    return {
+      draw: (size) => loaded?.draw(size) ?? frame(LOADING, size),
+      press(key, size) {
+        if (loaded) loaded.press(key, size);
+        else if (key === 'q' && !typedAhead.includes('/')) session.close();
+        else typedAhead.push(key);
+      },
+    };
+  }
+
+  try {
+    await runScreen(start);
+  } finally {
+    ending.abort();
+    for (const receipt of receipts) process.stdout.write(`${receipt}\n`);
+  }
+}

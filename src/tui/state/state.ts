@@ -1,0 +1,105 @@
+// What the user has done, and the reducers that change it.
+import type { Fix } from '../../fixes/fix.ts';
+import type { Mark, View } from './view.ts';
+
+/** A view, and the user's place in it. */
+export interface Place<Shown extends View = View> {
+  readonly view: Shown;
+  readonly filter: string;
+  /** The selection goes by its id, so it stays put when rows come and go. */
+  readonly selected?: string;
+  /** Where the selection last was in the list, for when its row is gone. */
+  readonly index: number;
+  /** The selection's row on the screen. */
+  readonly row: number;
+  readonly scroll: number;
+}
+
+export interface Notice {
+  readonly tone: 'good' | 'warn' | 'bad' | 'plain';
+  readonly text: string;
+}
+
+export type Prompt =
+  | { readonly kind: 'filter' }
+  | { readonly kind: 'text'; readonly label: string; readonly text: string; readonly accept: (text: string) => void }
+  | { readonly kind: 'confirm'; readonly label: string; readonly accept: () => void };
+
+/** A rule as the user left it in the editor. It has no fix while it does not parse. */
+export interface EditedRule {
+  readonly text: string;
+  readonly fix?: Fix;
+}
+
+export interface UiState {
+  readonly place: Place;
+  /** The places that esc goes back to, the nearest last. */
+  readonly trail: readonly Place[];
+  readonly guided: boolean;
+  /** Lists include Synced apps, and the audit includes advice. */
+  readonly showAll: boolean;
+  readonly marks: ReadonlyMap<string, Mark>;
+  /** By the key of the finding's mark. */
+  readonly edited: ReadonlyMap<string, EditedRule>;
+  readonly prompt?: Prompt;
+  /** Shown until the next key. */
+  readonly notice?: Notice;
+}
+
+const placeIn = (view: View): Place => ({ view, filter: '', index: 0, row: 0, scroll: 0 });
+
+export const initialState = (guided: boolean): UiState => ({
+  place: placeIn({ name: 'apps' }),
+  trail: [],
+  guided,
+  showAll: false,
+  marks: new Map(),
+  edited: new Map(),
+});
+
+export const at = (state: UiState, change: Partial<Place>): UiState => ({
+  ...state,
+  place: { ...state.place, ...change },
+});
+
+export const replaced = (state: UiState, view: View): UiState => ({ ...state, place: placeIn(view) });
+
+/** A view of a kind that is already on the trail replaces it, so that esc never goes round in circles. */
+export function opened(state: UiState, view: View): UiState {
+  const places = [...state.trail, state.place];
+  const earlier = view.name === 'apps' ? -1 : places.findIndex((place) => place.view.name === view.name);
+  return { ...state, place: placeIn(view), trail: earlier < 0 ? places : places.slice(0, earlier) };
+}
+
+export const filtered = (state: UiState, filter: string): UiState =>
+  at(state, { filter, scroll: 0, ...(filter ? { selected: undefined, index: 0, row: 0 } : {}) });
+
+export function back(state: UiState): UiState {
+  if (state.place.filter) return filtered(state, '');
+  const place = state.trail.at(-1);
+  return place ? { ...state, place, trail: state.trail.slice(0, -1) } : state;
+}
+
+export const markKey = ({ app, finding }: Mark): string => `${app} ${finding}`;
+
+/** Marks them all, or unmarks them where all were marked just so. */
+export function toggled(state: UiState, targets: readonly Mark[]): UiState {
+  const marks = new Map(state.marks);
+  const isMarked = (target: Mark): boolean => {
+    const mark = marks.get(markKey(target));
+    return mark !== undefined && (target.fix === undefined || target.fix === mark.fix);
+  };
+  const unmark = targets.every(isMarked);
+  for (const target of targets) {
+    if (unmark) marks.delete(markKey(target));
+    else if (!isMarked(target)) marks.set(markKey(target), target);
+  }
+  return { ...state, marks };
+}
+
+/** The index of the selection among `ids`. Where its row is gone, the row that took its place. */
+export function selectedIndex({ selected, index }: Place, ids: readonly string[], preferred?: string): number {
+  if (selected !== undefined && ids[index] === selected) return index;
+  const found = ids.indexOf(selected ?? preferred ?? '');
+  return found >= 0 ? found : Math.max(0, Math.min(index, ids.length - 1));
+}

@@ -1,0 +1,89 @@
+// The steps of the walk that are about one of the finding's fixes.
+import type { Plan, PlannedFinding } from '../../diagnosis/diagnosis.ts';
+import { argocdApp } from '../../findings/commands.ts';
+import type { Fix } from '../../fixes/fix.ts';
+import { BLANK, faint, type Line, line, strong, styled } from '../screen/line.ts';
+import { table, widestOf } from '../screen/table.ts';
+import { paragraphs, wrapped } from '../screen/wrap.ts';
+import { markKey, type Place, selectedIndex, type UiState } from '../state/state.ts';
+import type { Mark, WalkView } from '../state/view.ts';
+import { checkLines, VERDICTS, verdictLines } from '../steps/check.ts';
+import { cautionLines, fixId, fixLines } from '../steps/fix.ts';
+import { seeForYourself } from '../steps/parts.ts';
+import type { Content, List, Model, Output } from './content.ts';
+import { exportBody } from './export.ts';
+
+/** The plan's fixes, and the user's own rule after them. */
+export function fixesOf({ edited }: UiState, app: string, finding: PlannedFinding): readonly Fix[] {
+  const own = edited.get(markKey({ app, finding: finding.id }))?.fix;
+  return own ? [...finding.fixes, own] : finding.fixes;
+}
+
+function commandsOf({ first = [], steps = [] }: Fix): Output | string {
+  const commands = [...first, ...steps].flatMap(({ command }) => command ?? []);
+  if (commands.length === 0) return 'This fix has no command to copy. Step 5 exports its change.';
+  return { noun: commands.length > 1 ? 'the commands' : 'the command', text: () => commands.join('\n') };
+}
+
+function fixList(fixes: readonly Fix[], index: number, mark: Mark | undefined, width: number): List {
+  const advice = (fix: Fix): Line =>
+    line(fix.recommended && styled('good', 'recommended, '), VERDICTS[fix.check.verdict]);
+  const title = (fix: Fix): string => `${mark?.fix === fixId(fix) ? '* ' : ''}${fix.title}`;
+  const { row } = table<Fix>(
+    [
+      { title: '', width: widestOf(fixes, ({ kind }) => kind), cell: ({ kind }) => faint(kind) },
+      { title: '', width: widestOf(fixes, title), least: 20, cell: title },
+      { title: '', width: widestOf(fixes, advice), cell: advice },
+    ],
+    width - 2,
+  );
+  return { ids: fixes.map(fixId), index, row: (position) => line(fixes[position] && row(fixes[position])), spare: 10 };
+}
+
+export function fixSteps(
+  model: Model,
+  place: Place<WalkView>,
+  plan: Plan,
+  finding: PlannedFinding,
+): Omit<Content, 'crumbs'> {
+  const { state, textWidth } = model;
+  const { view } = place;
+  const fixes = fixesOf(state, view.app, finding);
+  const ids = fixes.map(fixId);
+  const preferred = ids.find((id) => id === view.fix) ?? ids[fixes.findIndex(({ recommended }) => recommended)];
+  const index = view.step === 'fix' ? selectedIndex(place, ids, preferred) : Math.max(0, ids.indexOf(preferred ?? ''));
+  const fix = fixes[index];
+  if (!fix)
+    return {
+      scope: view.step,
+      text: wrapped('There is no fix to offer for this. Who shows what is known.', textWidth),
+    };
+  const mark = { app: view.app, finding: finding.id, fix: fixId(fix) };
+  const common = { scope: view.step, fixes: { plan, ids, taken: mark.fix }, marks: [mark], output: commandsOf(fix) };
+  if (view.step === 'fix') {
+    const list = fixList(fixes, index, state.marks.get(markKey(mark)), model.width);
+    const failure = fix.check.verdict === 'fails' && verdictLines(fix.check, textWidth);
+    return { ...common, list, text: paragraphs(failure, fixLines(fix, plan.evidence, textWidth)) };
+  }
+  const position = fixes.length > 1 && faint(`  fix ${index + 1} of ${fixes.length}`);
+  const top = [BLANK, ...wrapped(line(strong(fix.title), position), textWidth)];
+  if (view.step === 'export') {
+    const menu = model.work.menuOf({ plan, fix });
+    return {
+      ...common,
+      ...exportBody(model, place, menu, fixLines(fix, plan.evidence, textWidth), common.output),
+      top,
+    };
+  }
+  const command = argocdApp('diff', plan.evidence.app.application, '--refresh');
+  return {
+    ...common,
+    top,
+    text: paragraphs(
+      checkLines(fix.check, textWidth),
+      cautionLines(fix, textWidth),
+      seeForYourself(command, textWidth),
+    ),
+    output: { noun: 'the command', text: () => command },
+  };
+}

@@ -1,0 +1,67 @@
+// How an app and a finding are named in a row.
+import type { Diagnosis } from '../../diagnosis/diagnosis.ts';
+import { syncStatusOf } from '../../evidence/application.ts';
+import type { Finding } from '../../findings/finding.ts';
+import { shortPath } from '../../object/path.ts';
+import { stateLabel } from '../../oncall/label.ts';
+import { syncSafety } from '../../oncall/safety.ts';
+import type { AppState } from '../../oncall/state.ts';
+import { count } from '../../text/words.ts';
+import type { Entry } from '../fleet/entry.ts';
+import { accent, faint, type Line, line, strong, styled } from '../screen/line.ts';
+import type { Tone } from '../screen/theme.ts';
+import { hanging, wrapped } from '../screen/wrap.ts';
+import { markKey, type UiState } from '../state/state.ts';
+import type { Mark } from '../state/view.ts';
+import { type Loaded, remembering } from '../work/slot.ts';
+
+const STATE_TONES: Record<AppState, Tone> = {
+  flapping: 'bad',
+  looping: 'bad',
+  failed: 'bad',
+  stuck: 'warn',
+  waiting: 'accent',
+};
+
+const stateLabels = new WeakMap<Diagnosis, Line>();
+
+export function stateOfEntry({ application, latest, troubled, deleted }: Entry): Line {
+  if (deleted) return faint('deleted');
+  if (!troubled) return styled('good', 'Synced');
+  if (!latest?.state) return line(syncStatusOf(application));
+  const label = stateLabels.get(latest) ?? styled(STATE_TONES[latest.state], stateLabel(latest.evidence, latest.state));
+  stateLabels.set(latest, label);
+  return label;
+}
+
+export function reasonOf({ diagnosis, step, error, troubled, deleted }: Entry, guided: boolean): Line {
+  if (error) return styled('bad', error);
+  if (!diagnosis) return faint(troubled && `${step ?? 'waiting for its turn'}…`);
+  if (guided) return faint(diagnosis.findings.length > 0 && 'open it to find out');
+  if (deleted || !troubled) return faint(diagnosis.summary && `was: ${diagnosis.summary}`);
+  return step ? line(faint('so far: '), diagnosis.summary) : line(diagnosis.summary);
+}
+
+export const fieldOf = ({ resource, path }: Finding): string =>
+  path.length > 0 ? shortPath(path) : resource ? 'the whole object' : 'the whole app';
+
+export const marksOf = (app: string, findings: readonly Finding[] = []): Mark[] =>
+  findings.map(({ id }) => ({ app, finding: id }));
+
+/** A star before the name of a row whose findings are marked. */
+export const starred = ({ marks }: UiState, targets: readonly Mark[], name: Line | string): Line =>
+  line(marks.size > 0 && targets.some((target) => marks.has(markKey(target))) && accent('* '), name);
+
+const VERDICTS = { safe: styled('good', 'yes'), risky: styled('bad', 'NO'), unknown: styled('warn', 'unknown') };
+
+export const safetyOf = remembering(({ evidence, findings }: Diagnosis) => syncSafety(evidence, findings));
+
+export function safetyLines(diagnosis: Diagnosis, width: number, withPointer = true): Line[] {
+  const { verdict, headline, risks } = safetyOf(diagnosis);
+  const more = withPointer && risks.length > 1 && faint(` t shows ${count(risks.length - 1, 'more risk')}.`);
+  return hanging(line(strong('Safe to sync? '), VERDICTS[verdict], '  '), line(headline, more), width);
+}
+
+/** What to show in place of a result that is not there. */
+export const waitingLines = ({ error }: Loaded<unknown>, doing: string, width: number): Line[] =>
+  wrapped(error ? styled('bad', error) : faint(`${doing}…`), width);

@@ -1,0 +1,17 @@
+import type { Jq } from '../../jq/jq.ts';
+import type { Workspace } from '../../repo/workspace.ts';
+import type { Source } from '../../sources/source.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import { createSlot, type Slot } from './slot.ts';
+
+export interface Services {
+  readonly source: Source;
+  readonly jq: Jq;
+  readonly fleet: Fleet;
+  readonly workspace: Workspace;
+  readonly onChange: () => void;
+  /** Aborts when the UI closes. */
+  readonly signal: AbortSignal;
+}
+
+export const slotIn = <Value>({ onChange, signal }: Services): Slot<Value> => createSlot(onChange, signal);
