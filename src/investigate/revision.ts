@@ -10,6 +10,7 @@ import {
   TRACKING_ID,
 } from '../evidence/application.ts';
 import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
+import type { Finding } from '../findings/finding.ts';
 import type { Jq } from '../jq/jq.ts';
 import { dig, equal, keysOf } from '../object/json.ts';
 import { withValueAt } from '../object/path.ts';
@@ -121,7 +122,9 @@ function verdictOf(
   revision: string,
   notChecked: readonly string[],
 ): RevisionVerdict {
-  const lasting = findings.filter(({ settledBySync }) => !settledBySync);
+  // A field that leaves git leaves last-applied with the next sync, and Argo CD then no longer compares it.
+  const isLetGo = ({ git, lastApplied }: Finding): boolean => git === undefined && lastApplied !== undefined;
+  const lasting = findings.filter((finding) => !finding.settledBySync && !(finding.cause === 'autoscaler' && isLetGo(finding)));
   const status = syncStatusOf(evidence.app.application);
   const beforeSync = status === 'Synced' && notChecked.length > 0 ? 'Unknown' : status;
   const verdict = (afterSync: SyncStatus, summary: string): RevisionVerdict => ({

@@ -133,7 +133,7 @@ function loopLines(layout: Layout, app: ReportedApp): string[] {
 
 function headLines(layout: Layout, app: ReportedApp): string[] {
   const name = `${printable(qualifiedName(app.evidence.app.application))}: `;
-  if (app.revision) return paragraph(layout, name, app.revision.summary, 'bold');
+  if (app.revision) return [...paragraph(layout, name, app.revision.summary, 'bold'), ...safetyLines(layout, app)];
   if (isFine(app)) return paragraph(layout, name, 'Synced. Nothing differs.', 'bold');
   const needsSummary = storiesOf(app.findings).length !== 1;
   return [

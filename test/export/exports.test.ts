@@ -70,7 +70,7 @@ describe('a rule', () => {
   const added = {
     group: 'apps',
     kind: 'Deployment',
-    name: 'checkout',
+    name: 'api',
     namespace: 'checkout',
     jsonPointers: ['/spec/replicas'],
   };
@@ -132,7 +132,7 @@ describe('a rule', () => {
   });
 
   it("goes without RespectIgnoreDifferences where that would freeze another rule's list", async () => {
-    const other = recordedEvidence('hpa').app;
+    const other = JSON.parse(JSON.stringify(recordedEvidence('hpa').app).replaceAll('"checkout:', '"recommendations:'));
     const plan = await planOf('canary-weights', (app) => {
       app.resources.push(...other.resources);
       app.application.status.resources.push(...other.application.status.resources);

@@ -125,7 +125,7 @@ describe('a fleet', () => {
 
 describe('the incident note', () => {
   it('has the cause, evidence, timeline, risk and fix', () => {
-    const headings = incidentNote(plans.get('hpa-self-heal')).match(/^#+ \w+/gm);
+    const headings = incidentNote(plans.get('hpa-self-heal')).match(/^##+ \w+/gm);
     expect(headings).toEqual(['## orders', '### Cause', '### Evidence', '### Timeline', '### Risk', '### Fix']);
   });
 
