@@ -124,7 +124,9 @@ function verdictOf(
 ): RevisionVerdict {
   // A field that leaves git leaves last-applied with the next sync, and Argo CD then no longer compares it.
   const isLetGo = ({ git, lastApplied }: Finding): boolean => git === undefined && lastApplied !== undefined;
-  const lasting = findings.filter((finding) => !finding.settledBySync && !(finding.cause === 'autoscaler' && isLetGo(finding)));
+  const lasting = findings.filter(
+    (finding) => !finding.settledBySync && !(finding.cause === 'autoscaler' && isLetGo(finding)),
+  );
   const status = syncStatusOf(evidence.app.application);
   const beforeSync = status === 'Synced' && notChecked.length > 0 ? 'Unknown' : status;
   const verdict = (afterSync: SyncStatus, summary: string): RevisionVerdict => ({
