@@ -31,7 +31,9 @@ const withMemoryLimit = (words: string[]): string[] =>
 async function system(): Promise<Run> {
   // node-jq reads this once, as it loads. Its own `run` has no time limit, so only its command is used.
   process.env.JQ_PATH ||= 'jq';
-  const { commandFactory } = await import('node-jq/lib/command.js');
+  const loaded = await import('node-jq/lib/command.js');
+  // It is CommonJS, so in the bundle it has only a default export.
+  const { commandFactory } = loaded.default ?? loaded;
   return ({ program, input, timeoutMs }) => {
     const { command, args, stdin } = commandFactory(program, input, { input: 'string', output: 'compact' });
     const [file = command, ...words] = withMemoryLimit([command, ...args]);

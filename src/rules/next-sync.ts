@@ -18,6 +18,7 @@ import {
 import { describeResource, type KubeObject } from '../object/resource.ts';
 import { roleOf } from '../ownership/managers.ts';
 import { ownersAt } from './manager-entry.ts';
+import { isTooBroadToIgnore } from './narrowest.ts';
 import type { Removal, RuleProblem } from './review-types.ts';
 import type { ReviewContext, Subject } from './subject.ts';
 
@@ -53,7 +54,8 @@ const frozenList = (removals: readonly Removal[], subject: Paired, context: Revi
 /** Only a value that another manager wrote is at stake: admission and defaults put theirs back within the same request. */
 function reverted(removals: readonly Removal[], subject: Paired, { config, jq }: ReviewContext): Removal | undefined {
   const atStake = removals.filter(
-    ({ differs, path }) => differs && ownersAt(subject, path).some((manager) => roleOf(manager) !== 'argocd'),
+    ({ differs, path }) =>
+      differs && !isTooBroadToIgnore(path) && ownersAt(subject, path).some((manager) => roleOf(manager) !== 'argocd'),
   );
   if (atStake.length === 0) return undefined;
   const syncOptions = config.syncOptions.filter((option) => option !== ONLY_OUT_OF_SYNC);

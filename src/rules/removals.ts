@@ -58,6 +58,12 @@ export function touches(paths: readonly FieldPath[], path: FieldPath, { target, 
   return paths.some((other) => overlaps(path, other) || isSamePlace(other, live) || isSamePlace(other, target));
 }
 
+const valuesAt = (path: FieldPath, { target, live }: Subject): Removal['inside'][number] => ({
+  path,
+  git: valueAt(target, path),
+  live: valueAt(live, path),
+});
+
 export function effectOf(entry: Entry, subject: Subject, context: ReviewContext): Effect {
   const removals = new Map<string, Removal>();
   let failure: Effect['failure'];
@@ -69,13 +75,13 @@ export function effectOf(entry: Entry, subject: Subject, context: ReviewContext)
     if (!Array.isArray(paths)) failure ??= { ...paths, side };
     for (const path of Array.isArray(paths) ? paths.map((each) => named(each, object, subject)) : []) {
       const id = fingerprint(path);
+      const hidden = subject.differences().filter((other) => touches([other], path, subject));
       removals.set(id, {
         resource: subject.ref,
-        path,
-        git: valueAt(subject.target, path),
-        live: valueAt(subject.live, path),
-        differs: touches(subject.differences(), path, subject),
+        ...valuesAt(path, subject),
+        differs: hidden.length > 0,
         sides: removals.has(id) ? 'both' : side,
+        inside: hidden.filter((other) => other.length > path.length).map((other) => valuesAt(other, subject)),
       });
     }
   }

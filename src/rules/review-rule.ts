@@ -46,9 +46,9 @@ export function reviewRule(input: RuleToReview, subjects: readonly Subject[], co
   const matched = subjects.filter(({ ref }) => ruleMatches(rule, ref));
   const wouldHelp = (subject: Subject): boolean =>
     subject.status !== 'Synced' && removalsOf(entries, [subject], context).some(({ differs }) => differs);
-  const nearest = matched.length === 0 ? nearestSelection(rule, subjects, wouldHelp) : undefined;
-  const meant = nearest ? subjects.filter(({ ref }) => ruleMatches(nearest.rule, ref)) : matched;
   const servesMany = key !== undefined || isGlob(rule.kind ?? '');
+  const nearest = matched.length === 0 ? nearestSelection(rule, subjects, { wouldHelp, servesMany }) : undefined;
+  const meant = nearest ? subjects.filter(({ ref }) => ruleMatches(nearest.rule, ref)) : matched;
   const losesManagers =
     Boolean(rule.managedFieldsManagers?.length) && matched.some(({ ref }) => !managersCount({ key }, ref));
 

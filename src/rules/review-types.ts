@@ -23,6 +23,7 @@ export type RuleProblemId =
   | 'one-side-only'
   | 'empty-parent'
   | 'too-broad'
+  | 'hides-releases'
   | 'unknown-manager'
   | 'manager-owns-nothing'
   | 'core-kind-key'
@@ -39,6 +40,8 @@ export interface RuleProblem {
   readonly message: string;
 }
 
+export const error = (id: RuleProblemId, message: string): RuleProblem => ({ id, severity: 'error', message });
+
 /** A field that an entry takes out of the comparison. */
 export interface Removal {
   readonly resource: ResourceRef;
@@ -49,6 +52,8 @@ export interface Removal {
   /** Whether Argo CD would show a difference there if it had no rules. */
   readonly differs: boolean;
   readonly sides: 'both' | 'git' | 'live';
+  /** The differences further down, where the field is a map or a list. */
+  readonly inside: readonly Pick<Removal, 'path' | 'git' | 'live'>[];
 }
 
 export interface Entry {

@@ -2,15 +2,13 @@
 import { isGlob, matchesGlob } from '../compare/glob.ts';
 import type { IgnoreRule } from '../evidence/application.ts';
 import { describeResource, type ResourceRef } from '../object/resource.ts';
-import type { RuleProblem, RuleProblemId } from './review-types.ts';
+import { error, type RuleProblem } from './review-types.ts';
 import type { Subject } from './subject.ts';
 
 export interface Reselection {
   readonly problems: readonly RuleProblem[];
   readonly rule: IgnoreRule;
 }
-
-const error = (id: RuleProblemId, message: string): RuleProblem => ({ id, severity: 'error', message });
 
 /** In another case, in the plural, or together with its group. */
 function meansKind(written: string, { kind }: ResourceRef): boolean {
@@ -67,13 +65,13 @@ const resembles = (written: string | undefined, name: string): boolean =>
   !written || matchesGlob(written.toLowerCase(), name) || name.includes(written) || written.includes(name);
 
 /**
- * The rule, changed to match the resource that it most likely means. A rule for another name is taken for a mistake only
- * where the names are alike or `wouldHelp` says that it would hide a difference there.
+ * The rule, changed to match the resource that it most likely means: one where `wouldHelp` says that it would hide a
+ * difference, or else one of a like name. A rule that serves many apps may well mean a resource of another app.
  */
 export function nearestSelection(
   rule: IgnoreRule,
   subjects: readonly Subject[],
-  wouldHelp: (subject: Subject) => boolean,
+  { wouldHelp, servesMany }: { wouldHelp: (subject: Subject) => boolean; servesMany: boolean },
 ): Reselection | undefined {
   const ranked = subjects
     .filter(({ ref }) => meansKind(rule.kind ?? '', ref))
@@ -82,7 +80,7 @@ export function nearestSelection(
       alike: resembles(rule.name, subject.ref.name),
       helps: wouldHelp(subject),
     }))
-    .filter(({ alike, helps }) => alike || helps)
+    .filter(({ alike, helps }) => helps || (alike && !servesMany))
     .sort(
       (a, b) =>
         a.problems.length - b.problems.length || Number(b.helps) - Number(a.helps) || Number(b.alike) - Number(a.alike),

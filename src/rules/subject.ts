@@ -12,7 +12,7 @@ export interface Subject extends ResourceEvidence {
   readonly schema: Schema | undefined;
   /** Under the configuration that is being reviewed. */
   comparison(): Comparison;
-  /** The fields that differ under it. */
+  /** The fields that differ under it; where it breaks the comparison, those that would without rules. */
   remaining(): readonly FieldPath[];
   /** The fields that would differ if there were no rules. */
   differences(): readonly FieldPath[];
@@ -55,12 +55,13 @@ export function subjectsOf(evidence: Evidence, { config, jq }: ReviewContext): S
         ? differencesOf({ target, live }, result, schema).map(({ path }) => path)
         : [];
     const comparison = once(() => compareResource(evidence, resource, { jq, config }));
+    const differences = once(() => pathsIn(compareResource(evidence, resource, { jq, config: bare })));
     return {
       ...resource,
       schema,
       comparison,
-      remaining: once(() => pathsIn(comparison())),
-      differences: once(() => pathsIn(compareResource(evidence, resource, { jq, config: bare }))),
+      remaining: once(() => (comparison().verdict === 'Unknown' ? differences() : pathsIn(comparison()))),
+      differences,
     };
   });
 }

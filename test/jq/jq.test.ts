@@ -1,24 +1,22 @@
-import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { createJq } from '../../src/jq/jq.ts';
 import { compileNative } from '../../src/jq/native.ts';
+import { describeWith } from '../support/programs.ts';
 
 const pod = { spec: { containers: [{ name: 'api', env: [{ name: 'A' }] }, { name: 'proxy' }] }, token: 'hunter2' };
-const hasSystemJq = spawnSync('jq', ['--version']).status === 0;
 
-describe.each(['embedded', 'system'])('the %s engine', (engine) => {
-  const test = it.skipIf(engine === 'system' && !hasSystemJq);
+const engineTests = (engine) => () => {
   const jq = createJq({ engine, timeoutMs: 30_000 });
 
-  test('gives the paths that exist, with slices and positions from the end resolved', () => {
+  it('gives the paths that exist, with slices and positions from the end resolved', () => {
     expect(jq.run('.spec.containers[-1].name, .spec.containers[0:1], .absent.deeper', pod).paths).toEqual([
       ['spec', 'containers', 1, 'name'],
       ['spec', 'containers', 0],
     ]);
   });
 
-  test('tells a compile error from a run-time error', () => {
+  it('tells a compile error from a run-time error', () => {
     expect(jq.run('.metadata.labels.some-key', pod)).toMatchObject({
       problem: 'compile',
       message: 'key/0 is not defined',
@@ -33,24 +31,27 @@ describe.each(['embedded', 'system'])('the %s engine', (engine) => {
     });
   });
 
-  test('quotes no value in an error', () => {
+  it('quotes no value in an error', () => {
     expect(jq.run('.token[]', pod).message).toBe('Cannot iterate over string');
   });
 
-  test('stops an endless expression, and goes on', () => {
+  it('stops an endless expression, and goes on', () => {
     expect(jq.run('until(false; .)', pod, 200).problem).toBe('timeout');
     expect(jq.run('.token', pod).paths).toEqual([['token']]);
   });
 
-  test('stops an expression that fills the memory, and goes on', () => {
+  it('stops an expression that fills the memory, and goes on', () => {
     expect(jq.run('.[reduce range(40) as $_ ("x"; . + .)]', pod).problem).toBe('memory');
     expect(jq.run('.spec', pod).paths).toEqual([['spec']]);
   });
 
-  test('shows no environment', () => {
+  it('shows no environment', () => {
     expect(jq.run('select(env.PATH or $ENV.PATH) | .token', pod).paths).toEqual([]);
   });
-});
+};
+
+describe('the embedded engine', engineTests('embedded'));
+describeWith(['jq'], 'the system engine', engineTests('system'));
 
 describe('jq as Argo CD has it', () => {
   const jq = createJq({ timeoutMs: 30_000 });

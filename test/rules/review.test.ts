@@ -132,6 +132,11 @@ describe('rules in argocd-cm', () => {
     expect([rule.problems[0].id, rule.correctedSetting]).toEqual(['core-kind-key', `${key}._ServiceAccount`]);
   });
 
+  it("are not taken for mistakes where they are about another group's kind of the same name", () => {
+    const settings = { [`${key}.serving.knative.dev_Service`]: 'jsonPointers: [/spec/traffic]' };
+    expect(idsIn(propose('annotation-with-slash', { settings }), 'error', 'warning')).toEqual([]);
+  });
+
   it('are not blamed for having nothing to do in one app', () => {
     expect(
       idsIn(
@@ -148,6 +153,18 @@ describe('rules in argocd-cm', () => {
 });
 
 describe("the app's own rules", () => {
+  it('get an expression that compiles even where its field is absent', () => {
+    const [{ corrected }] = reviewRules(recordedEvidence('rule-does-not-compile'), { jq }).rules;
+    expect(corrected.jqPathExpressions).toEqual(['.metadata.labels["app.kubernetes.io/version"]']);
+  });
+
+  it('show the differences inside a list that they hide whole', () => {
+    const [{ entries }] = reviewRules(recordedEvidence('hidden-by-broad-rule'), { jq }).rules;
+    expect(entries[0].removes[0].inside.map(({ path }) => describePath(path))).toEqual([
+      'spec.template.spec.containers[name=api].image',
+    ]);
+  });
+
   it.each([
     ['rule-without-group', ['missing-group']],
     ['rule-on-one-side', ['one-side-only']],

@@ -1,15 +1,13 @@
-import { isList, isObject, type Json, listAt, own } from '../../object/json.ts';
-import { withValueAt } from '../../object/path.ts';
+import { isList, isObject, type Json, listAt } from '../../object/json.ts';
 import type { KubeObject } from '../../object/resource.ts';
 import { childSchema, itemSchema, rejectsKey, type Schema } from '../../object/schema.ts';
 import { goTypeSchema, hasGoType } from '../built-in.ts';
 import { withSecretData } from '../secret.ts';
-import { asObject, cachedBySchema, mapFields, mapItems, withFields } from '../values.ts';
+import { asObject, cachedBySchema, mapFields, mapItems } from '../values.ts';
 import { throughGoType } from './decode.ts';
 import { withDefaults } from './defaults.ts';
 
 const OBJECT_META = goTypeSchema('meta.v1.ObjectMeta');
-const CLAIM_TEMPLATES = ['spec', 'volumeClaimTemplates'];
 
 /** A custom resource loses the fields that its schema lacks, and the nulls in those that it has. */
 const pruned: (value: Json, schema: Schema | undefined) => Json = cachedBySchema((value: Json, schema): Json => {
@@ -21,14 +19,19 @@ const pruned: (value: Json, schema: Schema | undefined) => Json = cachedBySchema
   });
 });
 
-/** A Role's rules are written even when there are none, and a StatefulSet's claims are whole objects. */
+/** A Role's rules and a StatefulSet's service are written even when empty, and its claims are whole objects. */
 function withKindQuirks(object: KubeObject): KubeObject {
-  if (/^(Cluster)?Role$/.test(object.kind))
-    return withFields(object, [['rules', own(object, 'rules') ?? null]]) as KubeObject;
-  const claims = object.kind === 'StatefulSet' ? listAt(object, ...CLAIM_TEMPLATES) : [];
-  if (claims.length === 0) return object;
-  const typed = claims.map((claim) => ({ ...asObject(claim), apiVersion: 'v1', kind: 'PersistentVolumeClaim' }));
-  return withValueAt(object, CLAIM_TEMPLATES, typed);
+  if (/^(Cluster)?Role$/.test(object.kind)) return { rules: null, ...object };
+  if (object.kind !== 'StatefulSet') return object;
+  const claims = listAt(object.spec, 'volumeClaimTemplates').map((claim) => ({
+    ...asObject(claim),
+    apiVersion: 'v1',
+    kind: 'PersistentVolumeClaim',
+  }));
+  return {
+    ...object,
+    spec: { serviceName: '', ...asObject(object.spec), ...(claims.length > 0 && { volumeClaimTemplates: claims }) },
+  };
 }
 
 /** The object as the API server would keep it: without unknown fields and most empty values, and with defaults. */

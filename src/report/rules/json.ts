@@ -4,13 +4,14 @@ import { describePath } from '../../object/path.ts';
 import type { Removal, RuleReview, RulesReview } from '../../rules/review.ts';
 import { jsonText, REPORT_VERSION } from '../json.ts';
 
-const removalJson = ({ resource, path, git, live, differs, sides }: Removal): object => ({
+const removalJson = ({ resource, path, git, live, differs, sides, inside }: Removal): object => ({
   resource,
   path: describePath(path),
   git,
   live,
   differs,
   sides,
+  inside: inside.map((each) => ({ ...each, path: describePath(each.path) })),
 });
 
 const ruleJson = ({

@@ -12,29 +12,33 @@ import { firstLines, showValue, yamlLines } from '../values.ts';
 const TONES: Readonly<Record<RuleProblem['severity'], Tone>> = { error: 'red', warning: 'yellow', note: 'dim' };
 const ENTRY_NAMES = { jsonPointers: 'pointer', jqPathExpressions: 'jq', managedFieldsManagers: 'manager' } as const;
 const MOST_LISTED = 6;
-const MOST_VALUE_CHARACTERS = 48;
+const VALUE_INDENT = 18;
 
 const label = (text: string, depth = 1): string => `${'  '.repeat(depth)}${text.padEnd(9)}`;
 
 const problemLines = (layout: Layout, problems: readonly RuleProblem[], depth: number): string[] =>
   problems.flatMap(({ severity, message }) => paragraph(layout, label(severity, depth), message, TONES[severity]));
 
+const moreLines = (total: number): string[] =>
+  total > MOST_LISTED ? [`${label('', 2)}and ${count(total - MOST_LISTED, 'more field')} (-o json lists all)`] : [];
+
 function listed(texts: readonly string[]): string {
   const extra = texts.length - MOST_LISTED;
   return series(extra > 1 ? [...texts.slice(0, MOST_LISTED), `${extra} more`] : texts);
 }
 
-function removalLines(
-  layout: Layout,
-  { resource, path, git, live, differs }: Removal,
-  namesResource: boolean,
-): string[] {
-  const field = `${describePath(path)}${namesResource ? ` of ${describeResource(resource)}` : ''}`;
-  if (!differs) return paragraph(layout, label('covers', 2), `${field}, which does not differ now`, 'dim');
-  const values = Object.entries({ git, live }).map(
-    ([side, value]) => `${side.padEnd(5)}${showValue(value, MOST_VALUE_CHARACTERS)}`,
-  );
-  return [...paragraph(layout, label('hides', 2), field, 'green'), ...hanging(label('', 2), values)];
+function removalLines(layout: Layout, removal: Removal, namesResource: boolean): string[] {
+  const { resource, differs, inside } = removal;
+  const name = ({ path }: Pick<Removal, 'path'>): string =>
+    `${describePath(path)}${namesResource ? ` of ${describeResource(resource)}` : ''}`;
+  if (!differs) return paragraph(layout, label('covers', 2), `${name(removal)}, which does not differ now`, 'dim');
+  const lines = (inside.length > 0 ? inside.slice(0, MOST_LISTED) : [removal]).flatMap((field) => {
+    const values = (['git', 'live'] as const).map(
+      (side) => `${side.padEnd(5)}${showValue(field[side], layout.width - VALUE_INDENT)}`,
+    );
+    return [...paragraph(layout, label('hides', 2), name(field), 'green'), ...hanging(label('', 2), values)];
+  });
+  return [...lines, ...moreLines(inside.length)];
 }
 
 function entryLines(layout: Layout, { type, text, removes, problems }: EntryReview, namesResource: boolean): string[] {
@@ -43,9 +47,7 @@ function entryLines(layout: Layout, { type, text, removes, problems }: EntryRevi
   return [
     ...paragraph({ ...layout, width: Number.POSITIVE_INFINITY }, label(ENTRY_NAMES[type]), text || '""', 'cyan'),
     ...sorted.slice(0, MOST_LISTED).flatMap((removal) => removalLines(layout, removal, namesResource)),
-    ...(sorted.length > MOST_LISTED
-      ? [`${label('', 2)}and ${count(sorted.length - MOST_LISTED, 'more field')} (-o json lists all)`]
-      : []),
+    ...moreLines(sorted.length),
     ...problemLines(layout, problems, 2),
   ];
 }
