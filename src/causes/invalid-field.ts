@@ -1,6 +1,7 @@
+import { recordedDryRun } from '../compare/reproduce.ts';
 import { clue, writer } from '../findings/attribution.ts';
 import type { Recognition } from '../findings/build.ts';
-import { dryRunOf, type FieldFacts } from '../findings/facts.ts';
+import type { FieldFacts } from '../findings/facts.ts';
 import { removal } from '../fixes/edits.ts';
 import type { Proposal } from '../fixes/fix.ts';
 import { ignoreFields } from '../fixes/ignore.ts';
@@ -21,7 +22,7 @@ function isUnknownToSchema({ path, schema, live, sent, evidence, resource }: Fie
   // The bundled schemas can be older than the cluster, so they count only once a sync has dropped the field.
   const isTrusted = sent === 'yes' || schemaIn(evidence.cluster?.schemas, resource.target) !== undefined;
   if (isTrusted && rejectsKey(schemaAt(schema, path.slice(0, -1)), key)) return 'the schema has no such field here';
-  const run = dryRunOf(evidence, resource.target);
+  const run = recordedDryRun(evidence, resource.target);
   return run?.outcome === 'refused' && run.message.includes(`.${key}: field not declared in schema`)
     ? 'a dry run says that the schema has no such field'
     : undefined;

@@ -2,6 +2,7 @@ import { subject as asSubject } from '../findings/attribution.ts';
 import { auditedWriter } from '../findings/other-writer.ts';
 import { ignoreFields } from '../fixes/ignore.ts';
 import { amended, declareLive, syncNow } from '../fixes/propose.ts';
+import { fieldsOf } from '../fixes/subject.ts';
 import type { Cause } from './cause.ts';
 import { deletionOf, nameObject } from './shared/objects.ts';
 import { describeChange, inRow } from './shared/wording.ts';
@@ -32,8 +33,7 @@ export const manualEdit: Cause = {
   },
 
   propose(subject) {
-    const [{ lastApplied, git, path }] = subject.findings;
-    const hasGitMoved = path.length > 0 && lastApplied !== undefined && typeof git !== 'object' && lastApplied !== git;
+    const hasGitMoved = fieldsOf(subject).some(({ sent }) => sent === 'no');
     const kept = amended(declareLive(subject, 'This keeps the edit, and changes nothing in the cluster.'), {
       warnings: ['Ask whoever made the edit whether it is meant to stay.'],
       ...(hasGitMoved && { drawback: 'It would overwrite a newer change in git.' }),

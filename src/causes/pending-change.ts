@@ -39,7 +39,9 @@ export const pendingChange: Cause = {
       git,
       evidence: { app },
     } = inquiry;
-    const isSure = sent === 'no' || !everApplied || (dryRun === 'keeps-git' && inquiry.hasManagedFields);
+    const wasApplied =
+      git === undefined && inquiry.owners.some(({ extent, operation }) => extent === 'field' && operation === 'Apply');
+    const isSure = sent === 'no' || wasApplied || !everApplied || (dryRun === 'keeps-git' && inquiry.hasManagedFields);
     const refusal = foreseenRefusal(inquiry.evidence, inquiry.resource.target);
     const mayBeGenerated = isMasked(git) && app.application.status?.sourceType === 'Helm';
     return {

@@ -17,6 +17,13 @@ import { differsAtSameCommit } from './shared/pending.ts';
 
 const isRandom = (value: Json | undefined): boolean => isMasked(value) || looksGenerated(value);
 
+/** As `randAlphaNum 5` makes them: one length, both cases, and nothing in common. */
+function areShortTokens(a: Json | undefined, b: Json | undefined): boolean {
+  if (typeof a !== 'string' || typeof b !== 'string' || a.length !== b.length || a.length < 5) return false;
+  const alike = [...a].filter((letter, index) => letter === b[index]).length;
+  return /^[\dA-Za-z]+$/.test(a + b) && /[a-z\d][A-Z]/.test(`${a} ${b}`) && alike <= a.length / 4;
+}
+
 function grounds(inquiry: Inquiry): [Confidence, string] | undefined {
   const {
     evidence: { app },
@@ -40,7 +47,7 @@ function grounds(inquiry: Inquiry): [Confidence, string] | undefined {
     /argocd\.argoproj\.io|app\.kubernetes\.io~1instance/.test(pointer)
   )
     return undefined;
-  const bothRandom = isRandom(git) && isRandom(live);
+  const bothRandom = (isRandom(git) && isRandom(live)) || areShortTokens(git, live);
   if (differsAtSameCommit(inquiry))
     return [
       bothRandom ? 'likely' : 'possible',

@@ -1,9 +1,10 @@
 // From evidence to findings.
+
 import { CAUSES } from '../causes/all.ts';
 import { syncStatusOf } from '../evidence/application.ts';
 import type { Evidence, Experiment, ResourceEvidence } from '../evidence/evidence.ts';
 import { wholeFinding } from '../findings/build.ts';
-import { dryRunOf } from '../findings/facts.ts';
+import { attemptedDryRun } from '../findings/dry-run.ts';
 import type { Finding } from '../findings/finding.ts';
 import { resourceOf } from '../fixes/check.ts';
 import type { Jq } from '../jq/jq.ts';
@@ -36,7 +37,9 @@ async function findingsOf(evidence: Evidence, jq: Jq): Promise<Finding[]> {
 export function dryRunsWanted(evidence: Evidence, manifests: readonly (KubeObject | null | undefined)[]): Experiment[] {
   if (!evidence.cluster) return [];
   return [...new Set(manifests)].flatMap((manifest) =>
-    manifest && !isSecret(refOf(manifest)) && !dryRunOf(evidence, manifest) ? [{ kind: 'dry-run', manifest }] : [],
+    manifest && !isSecret(refOf(manifest)) && !attemptedDryRun(evidence, manifest)
+      ? [{ kind: 'dry-run', manifest }]
+      : [],
   );
 }
 

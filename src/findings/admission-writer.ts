@@ -1,6 +1,7 @@
 // Which webhook or policy changed a request. managedFields never says, so this goes by records and by elimination.
 import type { AdmissionMatch } from '../admission/match.ts';
 import { gapAbout } from '../evidence/evidence.ts';
+import { isItemStep } from '../object/path.ts';
 import { roleOf } from '../ownership/managers.ts';
 import { series } from '../text/words.ts';
 import { type Attribution, clue, writer } from './attribution.ts';
@@ -67,6 +68,10 @@ function provenWriter({ names }: Proof): Writer {
   return writer('webhook', names.at(-1) ?? null, 'proven', { candidates: names });
 }
 
+/** The API server adds and drops fields too, and only a custom resource's schema tells of all that it does. */
+const mayBeTheServers = ({ builtIn, schema, git, live, path }: FieldFacts): boolean =>
+  (builtIn || !schema) && (live === undefined || (git === undefined && !isItemStep(path.at(-1))));
+
 function byElimination(
   facts: FieldFacts,
   candidates: readonly AdmissionMatch[],
@@ -80,7 +85,7 @@ function byElimination(
       isComplete ? writer('api-server', null, isCertain ? 'likely' : 'possible') : writer('webhook', null, 'possible'),
     ];
   const names = [...new Set(candidates.map(({ name }) => name))];
-  if (isCertain && isComplete && names.length === 1 && only.matches === 'yes')
+  if (isCertain && isComplete && names.length === 1 && only.matches === 'yes' && !mayBeTheServers(facts))
     return [writer(only.type, only.name, 'likely')];
   const marked = markedCandidate(facts, candidates);
   if (isCertain && marked) {

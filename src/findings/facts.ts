@@ -1,16 +1,18 @@
 // What the evidence says about one differing field, before anyone is blamed.
 import { isBuiltIn } from '../compare/built-in.ts';
-import type { DryRun, Evidence, ResourceEvidence } from '../evidence/evidence.ts';
-import { contains, equal, isEmptyValue, type Json } from '../object/json.ts';
+import { recordedDryRun } from '../compare/reproduce.ts';
+import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
+import { contains, equal } from '../object/json.ts';
 import { valueAt } from '../object/path.ts';
 import { type KubeObject, LAST_APPLIED, lastAppliedOf } from '../object/resource.ts';
 import { type Schema, schemaAt, schemaFor } from '../object/schema.ts';
 import { managedFieldsOf, type Ownership, ownersOf } from '../ownership/managed-fields.ts';
 import { roleOf } from '../ownership/managers.ts';
+import { type DryRunFacts, dryRunFacts } from './dry-run.ts';
 import type { Clue, Difference } from './finding.ts';
-import { atomicAncestor, isAtomic } from './list-keys.ts';
+import { isAtomic } from './list-keys.ts';
 import { syncedState } from './sync-history.ts';
-import { meansTheSame, spellingBetween } from './values.ts';
+import { meansTheSame } from './values.ts';
 
 /** A resource that git and the cluster both have. */
 export type PairedResource = ResourceEvidence & { readonly target: KubeObject; readonly live: KubeObject };
@@ -18,13 +20,7 @@ export type PairedResource = ResourceEvidence & { readonly target: KubeObject; r
 export const isPaired = (resource: ResourceEvidence): resource is PairedResource =>
   resource.target !== null && resource.live !== null;
 
-/**
- * What a dry run of git's manifest gave for the field: live's value, a third one, or git's own.
- * `silent` where there was none, or where it would have kept live's value in any case.
- */
-export type DryRunOutcome = 'reproduces' | 'changes' | 'keeps-git' | 'silent';
-
-export interface FieldFacts extends Difference {
+export interface FieldFacts extends Difference, DryRunFacts {
   readonly evidence: Evidence;
   readonly resource: PairedResource;
   readonly schema: Schema | undefined;
@@ -39,41 +35,6 @@ export interface FieldFacts extends Difference {
   readonly owners: readonly Ownership[];
   /** Those who set the live value when Argo CD did not, the latest first. */
   readonly otherOwners: readonly Ownership[];
-  readonly dryRun: DryRunOutcome;
-  readonly dryRunValue?: Json;
-}
-
-const dryRunIndexes = new WeakMap<readonly DryRun[], Map<Json | undefined, DryRun[]>>();
-
-export function dryRunOf({ app: { dryRuns = [] } }: Evidence, manifest: KubeObject): DryRun | undefined {
-  let byName = dryRunIndexes.get(dryRuns);
-  if (!byName) {
-    byName = new Map();
-    for (const run of dryRuns)
-      byName.set(run.request.metadata.name, [...(byName.get(run.request.metadata.name) ?? []), run]);
-    dryRunIndexes.set(dryRuns, byName);
-  }
-  return byName.get(manifest.metadata.name)?.findLast(({ request }) => equal(request, manifest));
-}
-
-function dryRunFacts(
-  evidence: Evidence,
-  { target }: PairedResource,
-  field: Difference,
-  schema?: Schema,
-): Pick<FieldFacts, 'dryRun' | 'dryRunValue'> {
-  const run = dryRunOf(evidence, target);
-  const replaced = field.git === undefined ? atomicAncestor(field.path, schema) : field.path;
-  if (run?.outcome !== 'accepted' || !replaced || valueAt(target, replaced) === undefined) return { dryRun: 'silent' };
-  const dryRunValue = valueAt(run.stored, field.path) ?? undefined;
-  if (equal(dryRunValue, field.live)) return { dryRun: 'reproduces', dryRunValue };
-  const keepsGit =
-    field.git === undefined
-      ? dryRunValue === undefined
-      : contains(dryRunValue, field.git) ||
-        spellingBetween(field.git, dryRunValue) === 'quantity' ||
-        (dryRunValue === undefined && isEmptyValue(field.git));
-  return { dryRun: keepsGit ? 'keeps-git' : 'changes', dryRunValue };
 }
 
 function otherOwnersAmong(owners: readonly Ownership[]): Ownership[] {
@@ -118,9 +79,10 @@ export function factsAbout(evidence: Evidence, resource: PairedResource, field: 
     entries.length === 0 || hasLastApplied || entries.some((entry) => roleOf(entry.manager) === 'argocd');
   const byLastApplied = equal(field.git, field.lastApplied) ? 'yes' : 'no';
   const byHistory = syncedState(evidence.app.application, ref) === 'present' ? 'yes' : 'unknown';
+  const sent = hasLastApplied ? byLastApplied : byHistory;
   return {
     ...field,
-    ...dryRunFacts(evidence, resource, field, schema),
+    ...dryRunFacts(recordedDryRun(evidence, target), field, sent, schema),
     evidence,
     resource,
     schema,
@@ -128,7 +90,7 @@ export function factsAbout(evidence: Evidence, resource: PairedResource, field: 
     hasManagedFields: entries.length > 0,
     everApplied,
     hasLastApplied,
-    sent: hasLastApplied ? byLastApplied : byHistory,
+    sent,
     owners,
     otherOwners: otherOwnersAmong(owners),
   };

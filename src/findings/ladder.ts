@@ -1,10 +1,11 @@
 // The evidence about a field as the walk shows it: one rung a line.
+
 import { gapAbout } from '../evidence/evidence.ts';
 import { isItemStep } from '../object/path.ts';
 import { isSecret } from '../object/resource.ts';
 import { series } from '../text/words.ts';
 import { clue } from './attribution.ts';
-import { dryRunOf } from './facts.ts';
+import { attemptedDryRun } from './dry-run.ts';
 import type { Clue } from './finding.ts';
 import { shortRevision } from './sync-history.ts';
 import { brief } from './values.ts';
@@ -59,7 +60,7 @@ function dryRunRung({ dryRun, dryRunValue, evidence, resource }: Inquiry): Clue 
     dryRunValue === undefined ? 'a dry run comes back without it' : `a dry run returns ${brief(dryRunValue)}`;
   if (dryRun === 'keeps-git') return clue(false, claim, "a dry run keeps git's value");
   if (dryRun !== 'silent') return clue(true, claim, returned);
-  const run = dryRunOf(evidence, resource.target);
+  const run = attemptedDryRun(evidence, resource.target);
   if (run)
     return clue(
       'unknown',

@@ -1,7 +1,8 @@
 // The questions of the Check step, each answered from the rehearsals. A `no` fails the fix, unless it is only a caution.
+
 import type { Evidence } from '../evidence/evidence.ts';
 import { clue } from '../findings/attribution.ts';
-import { dryRunOf } from '../findings/facts.ts';
+import { attemptedDryRun } from '../findings/dry-run.ts';
 import type { Clue } from '../findings/finding.ts';
 import { brief, meansTheSame } from '../findings/values.ts';
 import type { Jq } from '../jq/jq.ts';
@@ -128,10 +129,10 @@ export function dryRunAnswers(evidence: Evidence, rehearsals: readonly Rehearsal
   return rehearsals.flatMap(({ stage, target }): Answer[] => {
     const edits = editsFor(stage, proposal);
     if (!target || edits.length === 0 || isSecret(stage.resource.ref)) return [];
-    const run = dryRunOf(evidence, target);
+    const run = attemptedDryRun(evidence, target);
     if (!run || run.outcome === 'not-run') return [clue('unknown', claim, run?.message ?? 'none was made')];
     if (run.outcome === 'refused') {
-      const original = stage.resource.target && dryRunOf(evidence, stage.resource.target);
+      const original = stage.resource.target && attemptedDryRun(evidence, stage.resource.target);
       const isOldRefusal = original?.outcome === 'refused' && stage.others.length > 0;
       return [
         isOldRefusal

@@ -70,13 +70,16 @@ export function removeFromGit(subject: Subject, reason: string): Proposal[] {
   ];
 }
 
+/** Without git's replicas a workload falls to 1, and only an autoscaler is sure to raise it again. */
+const NEEDS_A_VALUE = ['value', 'replicas'];
+
 /** Take the field out of git. Inside a list that a sync replaces whole, that would wipe the writer's value at each sync. */
 export function leaveToWriter(subject: Subject): Proposal[] {
   const canStandAlone = (facts: FieldFacts): boolean =>
     !isRequired(facts) &&
     facts.live !== undefined &&
     !atomicAncestor(facts.path, facts.schema) &&
-    fieldName(facts.path) !== 'value' &&
+    !NEEDS_A_VALUE.includes(fieldName(facts.path)) &&
     !isSecret(facts.resource.ref);
   if (!fieldsOf(subject).every(canStandAlone)) return [];
   const who = describeWriter(subject.findings[0].writer);

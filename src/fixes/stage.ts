@@ -1,13 +1,14 @@
 // One resource, its writers and an Argo CD configuration, ready to be compared and synced in the model.
+
 import { compare } from '../compare/compare.ts';
 import { type ComparisonConfig, configOf } from '../compare/config.ts';
+import { recordedDryRun } from '../compare/reproduce.ts';
 import { writeAs } from '../compare/server/write.ts';
 import { applyModeOf } from '../compare/strategy.ts';
 import { type SyncResult, sync } from '../compare/sync.ts';
 import type { SyncStatus } from '../evidence/application.ts';
 import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
 import { differencesOf } from '../findings/differences.ts';
-import { dryRunOf } from '../findings/facts.ts';
 import type { Difference, Finding } from '../findings/finding.ts';
 import type { Jq } from '../jq/jq.ts';
 import { dig } from '../object/json.ts';
@@ -74,7 +75,7 @@ export interface Outcome {
 export function compareOn(stage: Stage, target: KubeObject | null, live: KubeObject | null): Outcome {
   if (!target || !live) return { status: target === live ? 'Synced' : 'OutOfSync', remaining: [] };
   const { config, schema, jq, evidence, others } = stage;
-  const recorded = dryRunOf(evidence, target);
+  const recorded = recordedDryRun(evidence, target);
   const dryRun = recorded?.outcome === 'refused' ? recorded : undefined;
   const result = compare({
     target,
@@ -105,7 +106,7 @@ export function foreseenRefusal(
   target: KubeObject,
   config = configOf(evidence),
 ): string | undefined {
-  const run = dryRunOf(evidence, target);
+  const run = recordedDryRun(evidence, target);
   const mode = applyModeOf(config, target);
   if (run?.outcome !== 'refused' || mode === 'replace') return undefined;
   return mode === 'server-side' || REFUSES_ANY_APPLY.test(run.message) ? run.message : undefined;

@@ -112,5 +112,5 @@ export function shortPath(path: FieldPath): string {
 export function tinyPath(path: FieldPath): string {
   const [parent, last] = path.slice(-2);
   if (typeof last !== 'string' || last === 'value') return shortPath(path);
-  return isItemStep(parent) || parent === 'annotations' || parent === 'labels' ? last : describePath(path.slice(-2));
+  return isItemStep(parent) || last.includes('/') ? last : describePath(path.slice(-2));
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { recordedPlan } from '../support/diagnosing.ts';
-import { recordedCases } from '../support/recordings.ts';
+import { recordedCases, recordedVariations } from '../support/recordings.ts';
 
 const covers = (truth, found) =>
   truth.resource
@@ -16,7 +16,7 @@ function isWrongName({ type, name }, writer) {
     : ![type, 'none', 'api-server', 'renderer'].includes(writer.type);
 }
 
-describe.each(recordedCases())('$id', ({ id, findings: truths, firstFix, state }) => {
+describe.each([...recordedCases(), ...recordedVariations()])('$id', ({ id, findings: truths, firstFix, state }) => {
   test.each(['admin', 'view', 'argocd'])(
     'has the right fields and no confident wrong name with %s access',
     async (access) => {

@@ -24,21 +24,26 @@ export const recordedLines = (file) =>
     .filter(Boolean)
     .map((line) => JSON.parse(line));
 
-export const recordedCase = (id) => ({ id, ...recorded(`cases/${id}/case.json`) });
+const isVariation = (id) => !existsSync(`${RECORDINGS}/cases/${id}`);
+export const folderOf = (id) => `${isVariation(id) ? 'variations' : 'cases'}/${id}`;
+
+export const recordedCase = (id) => ({ id, ...recorded(`${folderOf(id)}/case.json`) });
+export const recordedVariations = () => readdirSync(`${RECORDINGS}/variations`).map(recordedCase);
 export const recordedCases = () => readdirSync(`${RECORDINGS}/cases`).map(recordedCase);
 
 export const recordedSettings = (id) =>
   recorded(isRecorded(`cases/${id}/settings.json`) ? `cases/${id}/settings.json` : 'cluster/settings.json');
 
 const discovery = Object.entries(recorded('cluster/discovery.json'));
-const clusterObjects = recorded('cluster/objects.json');
+const caseObjects = recorded('cluster/objects.json');
+const variationObjects = recorded('cluster/variation-objects.json');
 const ofKind = (objects, ...kinds) => objects.filter((each) => kinds.includes(each.kind));
 
 export const recordedSchemas = mergeSchemaSets(
   discovery.filter(([path]) => path.startsWith('/openapi/v3/')).map(([, document]) => schemasFromOpenApi(document)),
 );
 
-function clusterEvidence(access) {
+function clusterEvidence(clusterObjects, access) {
   const lists = discovery.map(([, document]) => document).filter((document) => document.kind === 'APIResourceList');
   const readable = {
     name: 'recorded',
@@ -99,8 +104,9 @@ const dryRun = ({ request, reply }) =>
 
 /** `access` is admin, view (the built-in role) or argocd (no kubeconfig). */
 export function recordedEvidence(id, access = 'admin') {
-  const replies = recorded(`cases/${id}/argocd.json`);
-  const { objects, dryRuns } = recorded(`cases/${id}/kubernetes.json`);
+  const clusterObjects = isVariation(id) ? variationObjects : caseObjects;
+  const replies = recorded(`${folderOf(id)}/argocd.json`);
+  const { objects, dryRuns } = recorded(`${folderOf(id)}/kubernetes.json`);
   const application = replies[''].body;
   const { namespace, ownerReferences = [] } = application.metadata;
   const named = (kind, name) => ofKind(clusterObjects, kind).find((each) => each.metadata.name === name);
@@ -123,7 +129,7 @@ export function recordedEvidence(id, access = 'admin') {
     return { argocd, app: { ...app, gaps: [{ topic: 'cluster', message: 'There is no kube context.' }] } };
   return {
     argocd,
-    cluster: clusterEvidence(access),
+    cluster: clusterEvidence(clusterObjects, access),
     app: {
       ...app,
       namespaces: ofKind(objects, 'Namespace'),

@@ -20,7 +20,8 @@ export function describeChange(
 ): Wording {
   const field = shortPath(path);
   const verb = live === undefined ? removes : git === undefined ? adds : sets;
-  const does = `${typeof who === 'string' ? who : subject(who)} ${verb}`;
+  const isOpen = typeof who !== 'string' && who.confidence === 'possible' && who.candidates.length < 2;
+  const does = `${typeof who === 'string' ? who : subject(who)} ${isOpen ? 'probably ' : ''}${verb}`;
   const act = `${does} ${field}`;
   const summary = inRow(`${does} ${tinyPath(path)}`);
   if (live === undefined) return { summary, headline: `${act}, which git declares.` };

@@ -1,0 +1,57 @@
+import { expect, test } from 'vitest';
+import { changedFinding, firstFinding, fixOfKind, recommended } from '../support/diagnosing.ts';
+
+test('names the only webhook that matches', async () => {
+  expect((await firstFinding('image-mirror')).writer).toMatchObject({
+    name: 'mirror.example.com',
+    confidence: 'likely',
+  });
+});
+
+test('lists all candidates where nothing tells them apart', async () => {
+  const { writer } = await firstFinding('toleration-added');
+  expect(writer).toMatchObject({ name: null, confidence: 'possible' });
+  expect(writer.candidates).toHaveLength(3);
+});
+
+test('goes by a marker only if it speaks of the field', async () => {
+  expect((await firstFinding('image-digest')).writer).toMatchObject({
+    name: 'mutate.kyverno.svc-fail',
+    product: 'Kyverno',
+  });
+  expect((await firstFinding('innocent-marker')).writer).toMatchObject({ name: null, confidence: 'possible' });
+});
+
+test('is not sure of the only webhook while policies could not be read', async () => {
+  const finding = await changedFinding('annotation-with-slash', (_, { cluster }) => {
+    cluster.gaps = [{ topic: 'policies', message: 'Could not list admission policies.' }];
+  });
+  expect(finding.writer.confidence).toBe('possible');
+});
+
+test('is not sure of a webhook where the API server could have dropped the field', async () => {
+  expect((await firstFinding('webhook-removes')).writer.confidence).toBe('possible');
+});
+
+test('keeps a release that git has not deployed yet, with or without a dry run', async () => {
+  for (const access of ['admin', 'argocd']) {
+    expect(recommended(await firstFinding('mirror-and-release', access)).edits[0].value).toBe(
+      'mirror.example.com/acme/api:2.5.0',
+    );
+  }
+});
+
+test('recommends neither pinning a digest nor ignoring an image', async () => {
+  const finding = await firstFinding('image-digest');
+  expect(fixOfKind(finding, 'git').drawback).toMatch(/digest wins over the tag/);
+  expect(fixOfKind(finding, 'ignore').drawback).toMatch(/hides every later release/);
+  expect(recommended(finding).change.addCompareOptions).toEqual(['ServerSideDiff=true']);
+});
+
+test("never offers to put a Secret's value into git", async () => {
+  expect(fixOfKind(await firstFinding('secret-resolved'), 'git')).toBeUndefined();
+});
+
+test('sees that server-side diff cannot cure a value that is new each time', async () => {
+  expect(fixOfKind(await firstFinding('timestamp-loop'), 'argocd').check.verdict).toBe('fails');
+});

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { firstFinding, fixOfKind, recommended } from '../support/diagnosing.ts';
+
+test('names the HPA and both counts', async () => {
+  const finding = await firstFinding('hpa');
+  expect(finding.headline).toBe('HPA api sets spec.replicas to 4; git says 2.');
+  expect(finding.writer).toMatchObject({ type: 'controller', name: 'kube-controller-manager', confidence: 'proven' });
+});
+
+test("names KEDA's ScaledObject rather than the HPA that it made", async () => {
+  expect((await firstFinding('keda')).summary).toBe("KEDA's ScaledObject api sets spec.replicas");
+});
+
+test('clears last-applied first under client-side apply only', async () => {
+  expect(recommended(await firstFinding('hpa')).first[0].command).toBe(
+    'kubectl apply edit-last-applied deployment.apps/api -n checkout',
+  );
+  expect(recommended(await firstFinding('hpa-server-side-apply')).first).toBeUndefined();
+});
+
+test('recommends the rule where each sync replaces the object', async () => {
+  expect(recommended(await firstFinding('hpa-replace')).kind).toBe('ignore');
+});
+
+test('replaces the rule that was meant for the field', async () => {
+  const finding = await firstFinding('rule-without-group');
+  expect(finding.notes.join()).toMatch(/seems meant for this field.*group/);
+  expect(fixOfKind(finding, 'ignore').change.removeRules).toEqual([
+    { kind: 'Deployment', jsonPointers: ['/spec/replicas'] },
+  ]);
+});
+
+test.each(['scaled-by-hand', 'downscaler-beside-hpa'])('does not claim %s', async (id) => {
+  expect((await firstFinding(id)).cause).not.toBe('autoscaler');
+});

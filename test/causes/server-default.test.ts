@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { firstFinding, recommended, recordedPlan } from '../support/diagnosing.ts';
+
+test('blames no webhook for a default, though some match', async () => {
+  const { findings } = await recordedPlan('external-secret-defaults');
+  expect(findings.map(({ writer }) => [writer.type, writer.confidence])).toEqual(
+    Array(3).fill(['api-server', 'proven']),
+  );
+});
+
+test('settles all the defaults of an object with one fix', async () => {
+  const { findings } = await recordedPlan('crd-defaults');
+  expect(recommended(findings[0]).settles).toEqual(findings.map(({ id }) => id));
+});
+
+test('is unsure without the schema', async () => {
+  expect(await firstFinding('crd-defaults', 'argocd')).toMatchObject({
+    cause: 'server-default',
+    writer: { confidence: 'possible' },
+  });
+});
+
+test('counts defaults beside a real change as its consequences', async () => {
+  const { findings } = await recordedPlan('crd-defaults-beside-a-change');
+  expect(findings.map(({ cause, consequences }) => [cause, consequences.length])).toEqual([['pending-change', 4]]);
+});

@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { changedFinding, firstFinding, recommended } from '../support/diagnosing.ts';
+
+test('has the Secret copied before the chart lets go of it', async () => {
+  expect(recommended(await firstFinding('random-password')).first[0].text).toMatch(/^Copy the live Secret cache/);
+});
+
+test('is proven by two renders, also after an unrelated commit', async () => {
+  const moveOn = (_, { app }) => {
+    app.application.status.sync.revision = 'f'.repeat(40);
+  };
+  expect((await changedFinding('random-password', moveOn)).cause).toBe('pending-change');
+  const finding = await changedFinding('random-password', (resource, evidence) => {
+    moveOn(resource, evidence);
+    evidence.app.unstableFields = { '/Secret/cache/cache': ['/data/password'] };
+  });
+  expect(finding).toMatchObject({ cause: 'unstable-render', writer: { type: 'renderer', confidence: 'proven' } });
+});
+
+test('does not suspect plain files', async () => {
+  const finding = await changedFinding('random-password', (_, { app }) => {
+    app.application.status.sourceType = 'Directory';
+  });
+  expect(finding.cause).toBe('pending-change');
+});

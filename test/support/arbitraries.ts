@@ -1,0 +1,34 @@
+import fc from 'fast-check';
+
+const AWKWARD = [
+  '__proto__',
+  'constructor',
+  '',
+  '0',
+  '-',
+  '~',
+  '~1',
+  'a/b',
+  'a.b',
+  '"',
+  '\\(1)',
+  '$ENV',
+  'yes',
+  'if',
+  '\u001b[31m',
+  '`',
+  '\n',
+];
+
+export const anyKey = fc.oneof(fc.constantFrom(...AWKWARD), fc.string({ unit: 'grapheme', maxLength: 8 }));
+
+export const anyScalar = fc.oneof(anyKey, fc.integer(), fc.boolean());
+
+export const anyJson = fc.letrec((tie) => ({
+  value: fc.oneof(
+    { maxDepth: 3 },
+    anyScalar,
+    fc.array(tie('value'), { maxLength: 3 }),
+    fc.array(fc.tuple(anyKey, tie('value')), { maxLength: 3 }).map(Object.fromEntries),
+  ),
+})).value;
