@@ -94,7 +94,7 @@ steps:
           >         image: ghcr.io/acme/api:2.5.0
       - run: kubectl apply view-last-applied deployment api -n homepage
         excerpt: |2
-                - image: ghcr.io/acme/api:2.4.1
+                  image: ghcr.io/acme/api:2.4.1
     ask: What happened here?
     hints:
       - Two of the three agree. The odd one out is the one that moved.

@@ -11,7 +11,7 @@ steps:
           >         image: ghcr.io/acme/api:2.4.1
       - run: kubectl apply view-last-applied deployment api -n accounts
         excerpt: |2
-                - image: ghcr.io/acme/api:2.4.1
+                  image: ghcr.io/acme/api:2.4.1
     ask: Which side moved?
     hints:
       - Last-applied is what Argo CD sent. Which side still agrees with it?

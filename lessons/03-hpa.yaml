@@ -50,7 +50,7 @@ steps:
       - wrong: The Deployment controller
         why: It has the same manager name, but it writes `status`, and never changes the count that you asked for.
 
-  - say: The HPA wants at least 4. Step through a sync with Enter, then try the switches.
+  - say: The HPA wants at least 4. Step through a sync, then try the switches.
     ask: Make the app flap.
     hints:
       - Without self-heal, Argo CD reports the difference and leaves it.

@@ -25,7 +25,7 @@ steps:
     show:
       - run: kubectl get deployment api -n login -o jsonpath='{.metadata.managedFields[*].manager}'
         output: |
-          argocd-controller kube-controller-manager kubectl-set
+          argocd-controller kubectl-set kube-controller-manager
     ask: Which name should make you look closer?
     hints:
       - Two of them are on every Deployment that Argo CD manages.

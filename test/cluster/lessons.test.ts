@@ -12,6 +12,9 @@ const exhibits = EXHIBITS.filter(({ run }) => run.startsWith('kubectl'));
 const ids = [...new Set(exhibits.map(({ id }) => id))];
 const ofKind = (objects, kind) => objects.filter((each) => each.kind === kind);
 
+/** Any other way of creating would have kubectl rewrite last-applied. */
+const STORE = 'apply --server-side --field-manager recorded';
+
 const APPLICATIONS = {
   apiVersion: 'apiextensions.k8s.io/v1',
   kind: 'CustomResourceDefinition',
@@ -74,7 +77,7 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'openssl', 'k
   function send(verb, objects) {
     const items = objects.map(({ metadata, ...object }) => ({
       ...object,
-      metadata: { ...metadata, uid: undefined, resourceVersion: undefined },
+      metadata: { ...metadata, uid: undefined, resourceVersion: undefined, managedFields: undefined, deletionTimestamp: undefined },
     }));
     shell(`kubectl ${verb} -f -`, JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
   }
@@ -86,17 +89,17 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'openssl', 'k
     const events = recorded('cases/hpa-self-heal/argocd.json')['/events'].body.items;
     const shown = objects.filter(({ kind }) => !['Namespace', 'Event', 'Service', 'HorizontalPodAutoscaler'].includes(kind));
     shell('kubectl create namespace argocd');
-    send('create', [APPLICATIONS, ...ofKind(shared, 'CustomResourceDefinition'), ...ofKind(objects, 'Namespace')]);
+    send(STORE, [APPLICATIONS, ...ofKind(shared, 'CustomResourceDefinition'), ...ofKind(objects, 'Namespace')]);
     shell('kubectl wait --for=condition=Established crd --all');
-    send('create', [...shown, ...events.map((event) => ({ ...event, apiVersion: 'v1', kind: 'Event' }))]);
-    // A create credits every field to its own manager. An update that changes no field may set managedFields.
-    for (const { kind, metadata: { name, namespace = 'default', managedFields } } of shown.filter((each) => each.kind !== 'Application')) {
-      const patch = JSON.stringify({ metadata: { managedFields } });
-      writeFileSync(`${plane.folder}/patch.json`, patch);
+    send(STORE, [...shown, ...events.map((event) => ({ ...event, apiVersion: 'v1', kind: 'Event' }))]);
+    // That credits every field to one manager. An update that changes no field may set managedFields.
+    for (const { kind, metadata } of shown.filter((each) => each.kind !== 'Application')) {
+      const { name, namespace = 'default', managedFields } = metadata;
+      writeFileSync(`${plane.folder}/patch.json`, JSON.stringify({ metadata: { managedFields } }));
       shell(`kubectl patch ${kind} ${name} -n ${namespace} --type merge --patch-file patch.json`);
     }
     send('delete --wait=false', shown.filter(({ metadata }) => metadata.deletionTimestamp));
-    send('create', ofKind(shared, 'MutatingWebhookConfiguration').map(unplugged));
+    send(STORE, ofKind(shared, 'MutatingWebhookConfiguration').map(unplugged));
     shell('kubectl create -f -', MIRROR);
     writeFileSync(`${plane.folder}/git.yaml`, recordedText('cases/image-mirror/repo/deploy/deployment.yaml'));
   });

@@ -48,6 +48,16 @@ describe('guided mode', () => {
     expect(rightOnes((await questionsOf(id, step))[0])).toEqual([expect.stringContaining(answer)]);
   });
 
+  it('answers a wrong writer from the evidence', async () => {
+    const [{ choices }] = await questionsOf('hpa', 'who');
+    expect(choices.find(({ label }) => label === 'A person').why).toContain('credits kube-controller-manager');
+  });
+
+  it('does not praise a fix without the step that must go first', async () => {
+    const [{ choices }] = await questionsOf('hpa', 'fix');
+    expect(choices.find(({ label }) => label === 'Remove spec.replicas from git').why).toMatch(/But first: .*last-applied/);
+  });
+
   it('tells why a webhook is innocent', async () => {
     const [, which] = await questionsOf('image-mirror', 'who');
     expect(rightOnes(which)).toEqual(['mirror.example.com']);

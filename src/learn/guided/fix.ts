@@ -3,16 +3,23 @@ import type { Fix } from '../../fixes/fix.ts';
 import { series } from '../../text/words.ts';
 import { byLabel, type Choice, type GuidedQuestion, termsFor } from './question.ts';
 
-function fixChoice({ title: label, kind, reason, recommended, drawback, needsDecision, check }: Fix): Choice {
+/** A right answer must not read as safe to act on without these. */
+const cautionsOf = ({ first = [], warnings = [] }: Fix): string[] => [
+  ...first.slice(0, 1).map(({ text }) => `But first: ${text}`),
+  ...warnings,
+];
+
+function fixChoice(fix: Fix): Choice {
+  const { title: label, kind, reason, recommended, drawback, needsDecision, check } = fix;
+  const right = (why: string): Choice => ({ label, right: true, why: [why, check.summary, ...cautionsOf(fix)].join(' ') });
   const wrong = (why: string): Choice => ({ label, right: false, why });
-  if (recommended) return { label, right: true, why: `${reason} ${check.summary}` };
+  if (recommended) return right(reason);
   if (check.verdict === 'fails') return wrong(check.summary);
   if (drawback) return wrong(`It has a drawback. ${drawback}`);
   if (check.freezes.length > 0) return wrong(`Later changes to ${series(check.freezes)} would never be applied.`);
-  if (check.hides.length > 0) return wrong(`From then on, Argo CD would not show changes to ${series(check.hides)}.`);
+  if (check.hides.length > 0) return wrong(`It works, but Argo CD would no longer show changes to ${series(check.hides)}.`);
   if (kind === 'ignore') return wrong('A rule hides the difference, and another fix here removes it.');
-  const standing = needsDecision ? 'That is yours to decide.' : 'That is a fair way too, though not the first choice.';
-  return { label, right: true, why: `${standing} ${check.summary}` };
+  return right(needsDecision ? 'That is yours to decide.' : 'That is a fair way too, though not the first choice.');
 }
 
 export function fixQuestion({ fixes, headline }: PlannedFinding): GuidedQuestion | undefined {
@@ -27,16 +34,16 @@ export function fixQuestion({ fixes, headline }: PlannedFinding): GuidedQuestion
   };
 }
 
-export function checkQuestion({ fixes }: PlannedFinding): GuidedQuestion | undefined {
+export function checkQuestion({ fixes, path }: PlannedFinding): GuidedQuestion | undefined {
   const fix = fixes.find(({ recommended }) => recommended);
-  if (fix?.check.verdict !== 'holds' || fix.check.afterSync !== 'Synced') return undefined;
+  if (path.length === 0 || fix?.check.verdict !== 'holds' || fix.check.afterSync !== 'Synced') return undefined;
   const { summary, hides, freezes } = fix.check;
   const lost = [...hides, ...freezes];
-  const cost = lost.length > 0 ? `A later change to ${series(lost)} would be lost on Argo CD.` : 'It hides nothing.';
+  const cost = lost.length > 0 ? `A later change to ${series(lost)} would be missed.` : 'It hides nothing.';
   const choice = (label: string, right: boolean, objection: string): Choice => ({
     label,
     right,
-    why: right ? `${summary} ${cost}` : objection,
+    why: right ? [summary, cost, ...cautionsOf(fix)].join(' ') : objection,
   });
   return {
     step: 'check',

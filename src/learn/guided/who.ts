@@ -7,33 +7,40 @@ interface Suspect {
   readonly types: readonly Writer['type'][];
   /** What the evidence would look like. */
   readonly sign: string;
+  /** Finds the clue that speaks to it. */
+  readonly claim: RegExp;
 }
 
 const SUSPECTS: readonly Suspect[] = [
   {
     label: 'A controller or another Application, after the sync',
     types: ['controller', 'application'],
+    claim: /manager/i,
     sign: "A controller's write is credited to it in managedFields, and another Application leaves its tracking mark.",
   },
   {
     label: 'A webhook or admission policy, during the sync',
     types: ['webhook', 'admission-policy'],
+    claim: /admission|webhook/i,
     sign: 'Admission must match the object, owns no field, and does the same again in a dry run.',
   },
   {
     label: 'The API server itself',
     types: ['api-server'],
+    claim: /schema|manager/i,
     sign: 'The API server only follows the schema: it adds defaults, drops what does not fit, and refuses what is invalid.',
   },
   {
     label: 'A person',
     types: ['person'],
+    claim: /manager/i,
     sign: 'A person shows in managedFields under the name of a tool, such as kubectl-edit.',
   },
   {
     label: "Nobody in the cluster: it comes from git's or Argo CD's side",
     types: ['renderer', 'none'],
-    sign: 'Then the cluster would still hold what Argo CD last sent.',
+    claim: /sent/i,
+    sign: 'Then live would still be what Argo CD last sent.',
   },
 ];
 
@@ -48,15 +55,16 @@ const clueFacts = ({ clues }: Finding): GuidedQuestion['facts'] =>
 
 export function whoQuestion(finding: Finding): GuidedQuestion | undefined {
   const { cause, writer, headline, clues } = finding;
-  if (clues.length === 0) return undefined;
+  if (clues.length === 0 || cause === 'comparison-error') return undefined;
   const isOpen = cause === 'unknown' || (cause === 'manual-edit' && writer.type === 'none');
-  const objection = (sign: string): string =>
-    isOpen || writer.confidence === 'possible'
-      ? `It cannot be ruled out, but nothing points to it. ${sign}`
-      : `${sign} The clues show something else.`;
-  const suspects = SUSPECTS.map(({ label, types, sign }): Choice => {
-    const right = !isOpen && types.includes(writer.type);
-    return { label, right, why: right ? headline : objection(sign) };
+  const objection = ({ sign, claim }: Suspect): string => {
+    if (isOpen || writer.confidence === 'possible') return `${sign} Nothing here points that way.`;
+    const telling = clues.find((clue) => clue.answer !== 'unknown' && clue.detail && claim.test(clue.claim));
+    return `${sign} ${telling ? `Here, ${telling.detail}.` : 'The clues show something else.'}`;
+  };
+  const suspects = SUSPECTS.map((suspect): Choice => {
+    const right = !isOpen && suspect.types.includes(writer.type);
+    return { label: suspect.label, right, why: right ? headline : objection(suspect) };
   });
   return {
     step: 'who',
