@@ -77,7 +77,13 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'openssl', 'k
   function send(verb, objects) {
     const items = objects.map(({ metadata, ...object }) => ({
       ...object,
-      metadata: { ...metadata, uid: undefined, resourceVersion: undefined, managedFields: undefined, deletionTimestamp: undefined },
+      metadata: {
+        ...metadata,
+        uid: undefined,
+        resourceVersion: undefined,
+        managedFields: undefined,
+        deletionTimestamp: undefined,
+      },
     }));
     shell(`kubectl ${verb} -f -`, JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
   }
@@ -87,7 +93,9 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'openssl', 'k
     const shared = recorded('cluster/objects.json');
     const objects = ids.flatMap((id) => recorded(`cases/${id}/kubernetes.json`).objects);
     const events = recorded('cases/hpa-self-heal/argocd.json')['/events'].body.items;
-    const shown = objects.filter(({ kind }) => !['Namespace', 'Event', 'Service', 'HorizontalPodAutoscaler'].includes(kind));
+    const shown = objects.filter(
+      ({ kind }) => !['Namespace', 'Event', 'Service', 'HorizontalPodAutoscaler'].includes(kind),
+    );
     shell('kubectl create namespace argocd');
     send(STORE, [APPLICATIONS, ...ofKind(shared, 'CustomResourceDefinition'), ...ofKind(objects, 'Namespace')]);
     shell('kubectl wait --for=condition=Established crd --all');
@@ -98,7 +106,10 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'openssl', 'k
       writeFileSync(`${plane.folder}/patch.json`, JSON.stringify({ metadata: { managedFields } }));
       shell(`kubectl patch ${kind} ${name} -n ${namespace} --type merge --patch-file patch.json`);
     }
-    send('delete --wait=false', shown.filter(({ metadata }) => metadata.deletionTimestamp));
+    send(
+      'delete --wait=false',
+      shown.filter(({ metadata }) => metadata.deletionTimestamp),
+    );
     send(STORE, ofKind(shared, 'MutatingWebhookConfiguration').map(unplugged));
     shell('kubectl create -f -', MIRROR);
     writeFileSync(`${plane.folder}/git.yaml`, recordedText('cases/image-mirror/repo/deploy/deployment.yaml'));

@@ -55,7 +55,9 @@ describe('guided mode', () => {
 
   it('does not praise a fix without the step that must go first', async () => {
     const [{ choices }] = await questionsOf('hpa', 'fix');
-    expect(choices.find(({ label }) => label === 'Remove spec.replicas from git').why).toMatch(/But first: .*last-applied/);
+    expect(choices.find(({ label }) => label === 'Remove spec.replicas from git').why).toMatch(
+      /But first: .*last-applied/,
+    );
   });
 
   it('tells why a webhook is innocent', async () => {

@@ -11,13 +11,18 @@ const cautionsOf = ({ first = [], warnings = [] }: Fix): string[] => [
 
 function fixChoice(fix: Fix): Choice {
   const { title: label, kind, reason, recommended, drawback, needsDecision, check } = fix;
-  const right = (why: string): Choice => ({ label, right: true, why: [why, check.summary, ...cautionsOf(fix)].join(' ') });
+  const right = (why: string): Choice => ({
+    label,
+    right: true,
+    why: [why, check.summary, ...cautionsOf(fix)].join(' '),
+  });
   const wrong = (why: string): Choice => ({ label, right: false, why });
   if (recommended) return right(reason);
   if (check.verdict === 'fails') return wrong(check.summary);
   if (drawback) return wrong(`It has a drawback. ${drawback}`);
   if (check.freezes.length > 0) return wrong(`Later changes to ${series(check.freezes)} would never be applied.`);
-  if (check.hides.length > 0) return wrong(`It works, but Argo CD would no longer show changes to ${series(check.hides)}.`);
+  if (check.hides.length > 0)
+    return wrong(`It works, but Argo CD would no longer show changes to ${series(check.hides)}.`);
   if (kind === 'ignore') return wrong('A rule hides the difference, and another fix here removes it.');
   return right(needsDecision ? 'That is yours to decide.' : 'That is a fair way too, though not the first choice.');
 }

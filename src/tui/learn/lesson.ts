@@ -23,7 +23,9 @@ export interface Classroom {
 }
 
 const sheetsOf = ({ pages }: Lesson): Sheet[] =>
-  pages.flatMap((id) => pageOf(id) ?? []).map((page) => ({ name: page.id, lines: (width) => pageLines(page, width) }));
+  pages
+    .flatMap((id) => pageOf(id) ?? [])
+    .map((page) => ({ name: 'Reference', lines: (width) => pageLines(page, width) }));
 
 export function lessonScreen(first: Play, number: number, room: Classroom): Screen {
   const { lesson } = first;
