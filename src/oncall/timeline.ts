@@ -102,7 +102,7 @@ function summaryOf(app: AppEvidence, { heals, period }: Fight, next: number | un
   if (syncStatusOf(app.application) !== 'Synced') {
     return `${past} The next is due ${wait > 0 ? `in about ${span(wait)}` : 'now'}.`;
   }
-  return `${past} The next follows the next drift${wait > 0 ? `, in ${span(wait)} at the earliest` : ''}.`;
+  return `${past} It runs again at the next drift${wait > 0 ? `, in ${span(wait)} at the earliest` : ''}.`;
 }
 
 /** Within one second, a sync comes before the status that it leads to. */

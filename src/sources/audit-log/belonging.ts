@@ -3,7 +3,8 @@ import { requestFor } from '../../admission/request.ts';
 import type { Evidence, ResourceEvidence } from '../../evidence/evidence.ts';
 import { textAt } from '../../object/json.ts';
 import type { KubeObject } from '../../object/resource.ts';
-import { managedFieldsOf } from '../../ownership/managed-fields.ts';
+import { type ManagedFieldsEntry, managedFieldsOf } from '../../ownership/managed-fields.ts';
+import { roleOf } from '../../ownership/managers.ts';
 import type { LoggedWrite } from './event.ts';
 
 /** An object's times are cut to the second, and are set a little before the request is logged as complete. */
@@ -23,6 +24,18 @@ function bearsOut(live: KubeObject | null, writes: readonly LoggedWrite[]): bool
       (write) => write.manager === manager && Math.abs(Date.parse(write.at) - Date.parse(time ?? '')) <= LEEWAY,
     ),
   );
+}
+
+/** Managers whose latest write came after the log ends. An earlier one of theirs may have been another person's. */
+export function managersPastTheLog(live: KubeObject | null, writes: readonly LoggedWrite[]): string[] {
+  const isPast = ({ manager, subresource, time }: ManagedFieldsEntry): boolean => {
+    const last = writes.findLast((write) => write.manager === manager);
+    if (!last || subresource === 'status' || roleOf(manager) === 'argocd') return false;
+    return Date.parse(time ?? '') > Date.parse(last.at) + LEEWAY;
+  };
+  return managedFieldsOf(live)
+    .filter(isPast)
+    .map(({ manager }) => manager);
 }
 
 /** `hasNamesake`: the fleet has an object of this name in another cluster too, and a log does not name its cluster. */

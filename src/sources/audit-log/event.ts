@@ -73,9 +73,8 @@ function userOf(event: Json): string {
 
 /** Undefined for what changed nothing: an earlier stage, a refusal or a dry run. */
 export function writeOf(event: Json): LoggedWrite | undefined {
-  const code = dig(event, 'responseStatus', 'code');
-  if (dig(event, 'stage') !== 'ResponseComplete' || typeof code !== 'number' || code < 200 || code > 299)
-    return undefined;
+  const code = Number(dig(event, 'responseStatus', 'code'));
+  if (dig(event, 'stage') !== 'ResponseComplete' || !(code >= 200 && code < 300)) return undefined;
   const verb = textAt(event, 'verb') ?? '';
   const query = new URLSearchParams(/\?(.*)/.exec(textAt(event, 'requestURI') ?? '')?.[1]);
   const request = dig(event, 'requestObject');

@@ -43,7 +43,7 @@ async function* textOf(pieces: AsyncIterable<Buffer>): AsyncGenerator<string> {
 export async function* linesOf(pieces: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
   let unfinished = '';
   for await (const text of textOf(pieces)) {
-    const lines = text.split('\n');
+    const lines = text.replaceAll('\r', '\n').split('\n');
     lines[0] = unfinished.length > LONGEST_LINE ? unfinished : unfinished + lines[0];
     unfinished = lines.pop() ?? '';
     if (lines.length > 0) yield lines;

@@ -4,9 +4,10 @@ import type { Evidence, Gap } from '../../evidence/evidence.ts';
 import { redactorOf } from '../../evidence/redact.ts';
 import { describeResource } from '../../object/resource.ts';
 import { mayBeFlapping } from '../../oncall/state.ts';
+import { series } from '../../text/words.ts';
 import type { SourceOptions } from '../options.ts';
 import type { Source } from '../source.ts';
-import { writesBelongingTo } from './belonging.ts';
+import { managersPastTheLog, writesBelongingTo } from './belonging.ts';
 import { objectKey } from './event.ts';
 import { type AuditLog, openAuditLog } from './read.ts';
 import { redactWrite } from './redact.ts';
@@ -43,7 +44,11 @@ function withWrites(evidence: Evidence, { store, places, problems }: Reading, na
     const { ref, live, target, status } = resource;
     const key = objectKey(ref);
     const logged = store.writesOf(key);
-    const writes = writesBelongingTo(evidence, resource, logged, (places.get(key)?.size ?? 0) > 1);
+    const belonging = writesBelongingTo(evidence, resource, logged, (places.get(key)?.size ?? 0) > 1);
+    const past = managersPastTheLog(live, belonging);
+    const writes = belonging.filter(({ manager }) => !past.includes(manager));
+    if (past.length > 0)
+      messages.push(`The latest write by ${series(past)} to ${describeResource(ref)} is not in ${name}.`);
     if (writes.length > 0) {
       return {
         ...resource,
@@ -52,7 +57,7 @@ function withWrites(evidence: Evidence, { store, places, problems }: Reading, na
     }
     if (store.wasDropped(key)) {
       messages.push(`There was no room for all the writes in ${name}. Filter it by namespace first.`);
-    } else if (status === 'OutOfSync' && live) {
+    } else if (status === 'OutOfSync' && live && past.length === 0) {
       messages.push(
         `Found no write to ${describeResource(ref)} in ${name}. Is it this cluster's log, and does it reach back far enough?`,
       );

@@ -127,6 +127,15 @@ describe('what is kept', () => {
     expect(apps.map(({ resources }) => resources[0].writes?.length)).toEqual([1, undefined]);
   });
 
+  it('blames no earlier user of a tool that has written again since the log ends', async () => {
+    const live = {
+      ...DEPLOYMENT,
+      metadata: { ...metadata, managedFields: [{ manager: 'kubectl-edit', time: at(60) }] },
+    };
+    const { writes, gaps } = await gathered([event(5)], [appWith(live)]);
+    expect([writes, gaps]).toEqual([[], [expect.stringContaining('The latest write by kubectl-edit')]]);
+  });
+
   it('gives up calm objects before drifting ones when room runs out', () => {
     const store = createWriteStore(new Set(['drifting']), 20_000);
     for (const key of ['drifting', ...Array.from({ length: 100 }, (_, index) => `calm${index}`)])
@@ -189,6 +198,8 @@ describe('files', () => {
 
   it.each([
     ['with a BOM and CRLF', `\ufeff${text.replaceAll('\n', '\r\n')}`],
+    ['with CR alone', text.replaceAll('\n', '\r')],
+    ['with numbers as text', text.replaceAll(':200', ':"200"')],
     ['in UTF-16', utf16],
     ['in big-endian UTF-16', Buffer.from(utf16).swap16()],
     ['gzipped', gzipSync(text)],

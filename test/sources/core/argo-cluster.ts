@@ -31,7 +31,6 @@ function pluralOf({ apiVersion, kind }) {
 function objectsOf(id) {
   const replies = recorded(`cases/${id}/argocd.json`);
   return [
-    { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', ...replies[''].body },
     ...(replies['/events'].body.items ?? []).map((event) => ({ ...event, apiVersion: 'v1', kind: 'Event' })),
     ...recorded(`cases/${id}/kubernetes.json`).objects,
   ];
@@ -106,6 +105,7 @@ export async function startArgoCluster(ids, { ports = {}, forbidden = /^$/, onWa
   };
   return {
     kube,
+    objects,
     requests,
     cutForwards,
     env: { KUBECONFIG: kubeconfig, ARGOCD_CONFIG_DIR: folder, XDG_STATE_HOME: folder, HOME: folder },
