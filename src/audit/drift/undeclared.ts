@@ -30,12 +30,20 @@ export function isEarlierManager(entry: ManagedFieldsEntry, { app }: Evidence, {
   }
   if (DEPLOYERS.test(manager)) return true;
   if (!CREATORS.test(manager) || !time || entry.subresource) return false;
-  return manager === 'kubectl-create' || time < (app.application.metadata.creationTimestamp ?? '');
+  const madeTheObject = manager === 'kubectl-create' || time === live.metadata.creationTimestamp;
+  return madeTheObject || time < (app.application.metadata.creationTimestamp ?? '');
 }
 
 /** Whether the API server would put the same value there. */
 export function isDefault({ resource, path, live, schema }: FieldFacts): boolean {
   if (isEmptyValue(live) && typeof live === 'object') return true;
+  // A Job with no labels is given those of its template.
+  if (
+    resource.ref.kind === 'Job' &&
+    path[0] === 'metadata' &&
+    valueAt(resource.live, ['spec', 'template', ...path]) === live
+  )
+    return true;
   return (
     !isItemStep(path.at(-1)) &&
     equal(valueAt(withDefaults(withValueAt(resource.live, path, undefined), schema), path), live)
@@ -56,7 +64,7 @@ function parts(facts: FieldFacts): FieldPath[] {
     owners[0]?.extent !== 'part' &&
     !schema?.node.values &&
     !['metadata', 'annotations', 'labels'].includes(String(path.at(-1)));
-  return isObject(live) && !isOnePiece ? keysOf(live).map((key) => [...path, key]) : [];
+  return !isAtomic(live, schema) && !isOnePiece ? keysOf(live).map((key) => [...path, key]) : [];
 }
 
 function undeclaredIn(evidence: Evidence, resource: PairedResource): FieldFacts[] {
