@@ -1,7 +1,7 @@
 // Turns the fixes of any number of apps into one patch. It writes nothing.
 import { structuredPatch } from 'diff';
 import { type Application, appKey, qualifiedName } from '../evidence/application.ts';
-import type { Evidence } from '../evidence/evidence.ts';
+import type { AppOwner, Evidence } from '../evidence/evidence.ts';
 import type { Instruction, Proposal } from '../fixes/fix.ts';
 import { applyEdits, type ManifestEdit } from '../object/edit.ts';
 import { fingerprint, type Json } from '../object/json.ts';
@@ -29,6 +29,10 @@ export interface PatchRequest {
 const distinct = <Item>(items: readonly Item[]): Item[] => [
   ...new Map(items.map((item) => [fingerprint(item as Json), item])).values(),
 ];
+
+/** Where the owners could not be read, the Application still names its ApplicationSet. */
+const generatorsOf = ({ metadata: { namespace, ownerReferences = [] } }: Application): AppOwner[] =>
+  ownerReferences.flatMap(({ kind, name }) => (kind === 'ApplicationSet' ? [{ kind, name, namespace }] : []));
 
 /** The edits as a diff of Argo CD's own render. */
 function renderedDiff({ app }: Evidence, edits: readonly ManifestEdit[]): string | undefined {
@@ -81,7 +85,7 @@ export async function buildPatch(
   const jobs = new Map<string, Job>();
   for (const request of requests) {
     const { argocd, cluster, app } = request.evidence;
-    const { application, owners = [] } = app;
+    const { application, owners = generatorsOf(application) } = app;
     const job = {
       context: { ...shared, argocd, cluster },
       app: application,
@@ -109,7 +113,7 @@ export async function buildPatch(
       }
       outcomes.push({ app: name, fix, status: 'patched', detail: detailOf(before, placement) });
       // A chart's switch comes with exact steps, which replace the general advice.
-      const advice: Pick<Proposal, 'first' | 'steps'> = placement.first?.length ? {} : fix;
+      const advice: Pick<Proposal, 'first' | 'steps'> = fix.edits?.length || fix.change ? fix : {};
       all = followedBy(
         followedBy(all, { draft: before, first: advice.first, notes: fix.warnings }),
         followedBy(placement, { draft: placement.draft, steps: advice.steps }),

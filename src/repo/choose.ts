@@ -1,5 +1,4 @@
 // Tries a source's candidates by rendering each, and takes the one that changes least besides the intended field.
-
 import { qualifiedName } from '../evidence/application.ts';
 import { applyEdits } from '../object/edit.ts';
 import { equal } from '../object/json.ts';
@@ -7,13 +6,13 @@ import { valueAt } from '../object/path.ts';
 import type { KubeObject } from '../object/resource.ts';
 import { capitalised, series } from '../text/words.ts';
 import { type Draft, editsBetween } from './draft.ts';
-import { afterEdits, isWanted, type Job, needsPerson, type Placement } from './job.ts';
+import { afterEdits, type Job, needsPerson, type Placement, wantedBy } from './job.ts';
 import { effectOn, neighboursOf } from './neighbours.ts';
 import { describeChange, findObject } from './objects.ts';
 import { scopeOf } from './progress.ts';
 import type { Candidate, Source, Task } from './source.ts';
 import { RenderError } from './stage.ts';
-import { stableChanges } from './unstable.ts';
+import { unwantedChanges } from './unstable.ts';
 
 /** More than these are listed, but not rendered. */
 export const MOST_NEIGHBOURS_RENDERED = 12;
@@ -44,8 +43,8 @@ async function judge(job: Job, source: Source, before: Draft, task: Task, candid
       .every((scope) => equal(valueAt(found, scope), valueAt(meant ?? undefined, scope)));
     // Of two equal objects, removing the last uncovers the first.
     if (!isMade && !(meant === null && objects.length < task.objects.length && found)) return { works: false };
-    const changes = await stableChanges(source, before, afterEdits(task.objects, task.edits, app), objects);
-    const unwanted = changes.filter((change) => !isWanted(job, app, change));
+    const expected = afterEdits(task.objects, task.edits, app);
+    const unwanted = await unwantedChanges(source, before, expected, objects, wantedBy(job, app));
     const grave = unwanted.find(({ path }) => path.length === 0 || candidate.sideEffects === 'none');
     if (grave) {
       return {
@@ -59,9 +58,7 @@ async function judge(job: Job, source: Source, before: Draft, task: Task, candid
   const neighbours = await neighboursOf(context, before, app, fleet, editsBetween(before, draft));
   for (const neighbour of neighbours.slice(0, MOST_NEIGHBOURS_RENDERED)) {
     const name = qualifiedName(neighbour.app);
-    const { changes, harm } = await effectOn(neighbour, before, draft, (change) =>
-      isWanted(job, neighbour.app, change),
-    );
+    const { changes, harm } = await effectOn(neighbour, before, draft, wantedBy(job, neighbour.app));
     if (harm)
       return { works: false, objection: `Another app uses ${series(neighbour.files)}: ${harm}`, others: [name] };
     if (changes?.length !== 0) others.push(name);

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { applyEdits } from '../object/edit.ts';
 import { dig, textAt } from '../object/json.ts';
 import type { KubeObject } from '../object/resource.ts';
+import { unlessBroken } from './broken.ts';
 import { bytesIn, type Draft, textIn } from './draft.ts';
 import { matchesGlob } from './glob.ts';
 import { locationOf, type Manifest, manifestsIn, spotBelow, withSpot } from './manifest-files.ts';
@@ -30,6 +31,9 @@ export function selectedFiles(draft: Draft, site: Site, directory: Place): Place
   return filesUnder(directory, depth).filter((place) => isSelected(draft, site, directory, place));
 }
 
+const looksLikeManifest = (text: string): boolean =>
+  ['apiVersion', 'kind', 'metadata'].every((key) => text.includes(`${key}:`) || text.includes(`"${key}"`));
+
 export const isJsonnet = ({ file }: Place): boolean => file.endsWith('.jsonnet');
 
 export function directorySource(site: Site, directory: Place): Source {
@@ -38,7 +42,11 @@ export function directorySource(site: Site, directory: Place): Source {
     files ??= selectedFiles(draft, site, directory).filter(
       (place) => !isJsonnet(place) && bytesIn(draft, place) && !textIn(draft, place).includes(SKIP_MARK),
     );
-    return files.flatMap((place) => manifestsIn(draft, place));
+    // Like Argo CD, it passes over a broken file that does not look like a manifest.
+    return files.flatMap((place) => {
+      const read = (): Manifest[] => manifestsIn(draft, place);
+      return looksLikeManifest(textIn(draft, place)) ? read() : unlessBroken(read, []);
+    });
   };
   const manifestOf = (draft: Draft, object: KubeObject): Manifest | undefined =>
     manifests(draft).findLast((manifest) => manifest.object === object);

@@ -4,7 +4,7 @@ import type { AppOwner } from '../evidence/evidence.ts';
 import type { Instruction } from '../fixes/fix.ts';
 import { applyEdits, type ManifestEdit } from '../object/edit.ts';
 import { equal } from '../object/json.ts';
-import { isWithin, valueAt } from '../object/path.ts';
+import { isWithin, pointerTokens, toPointer, valueAt } from '../object/path.ts';
 import { type KubeObject, type ResourceRef, sameResource } from '../object/resource.ts';
 import type { Draft } from './draft.ts';
 import { type Change, findObject, withoutHash } from './objects.ts';
@@ -69,14 +69,15 @@ export function afterEdits(
   );
 }
 
-/** Whether one of the app's own fixes asks for this change. */
-export function isWanted({ wanted }: Job, app: Application, { resource, path, after }: Change): boolean {
-  return (wanted.get(appKey(app)) ?? []).some((edit) => {
-    if (edit.resource.kind !== resource.kind || withoutHash(edit.resource) !== withoutHash(resource)) return false;
-    if (edit.op === 'insert') return isWithin(path, edit.path);
-    if (isWithin(path, edit.path)) {
-      return equal(after, edit.op === 'set' ? valueAt(edit.value, path.slice(edit.path.length)) : undefined);
-    }
-    return path.length > 0 && isWithin(edit.path, path);
-  });
-}
+/** Tells the changes that the app's own fixes ask for. Pointers are compared, as an item can be named in several ways. */
+export const wantedBy =
+  ({ wanted }: Job, app: Application) =>
+  ({ resource, object, path, after }: Change): boolean =>
+    (wanted.get(appKey(app)) ?? []).some((edit) => {
+      if (edit.resource.kind !== resource.kind || withoutHash(edit.resource) !== withoutHash(resource)) return false;
+      if (resource.namespace && edit.resource.namespace && resource.namespace !== edit.resource.namespace) return false;
+      const [changed = [], meant = []] = [path, edit.path].map((each) => pointerTokens(toPointer(each, object)));
+      if (!isWithin(changed, meant)) return path.length > 0 && isWithin(meant, changed);
+      if (edit.op === 'insert') return true;
+      return equal(after, edit.op === 'set' ? valueAt(edit.value, path.slice(meant.length)) : undefined);
+    });

@@ -11,7 +11,7 @@ import type { Change } from './objects.ts';
 import { openSources } from './open-sources.ts';
 import type { Place } from './places.ts';
 import { type Context, cached, type Source } from './source.ts';
-import { stableChanges } from './unstable.ts';
+import { unwantedChanges } from './unstable.ts';
 import type { Checkout } from './workspace.ts';
 
 /** The Applications and ApplicationSets that a checkout declares as plain YAML or JSON. */
@@ -89,7 +89,7 @@ export async function effectOn(
   if (!from) return {};
   const to = await source.render(after).catch(noneIfBroken);
   if (!to) return { changes: [], harm: `${name} would no longer render.` };
-  const changes = (await stableChanges(source, before, from, to)).filter((change) => !isWanted(change));
+  const changes = await unwantedChanges(source, before, from, to, isWanted);
   const gone = changes.filter((change) => change.after === undefined || change.after === null);
   const unscaled = gone.find((change) => samePath(change.path, ['spec', 'replicas']) && !isScaled(to, change));
   if (unscaled) return { changes, harm: `${name} has no autoscaler, and would be left with one Pod.` };

@@ -38,6 +38,8 @@ export interface ValueChange {
 
 export interface Change extends ValueChange {
   readonly resource: ResourceRef;
+  /** As it was before, unless it is new. */
+  readonly object: KubeObject;
 }
 
 /** A list whose length changes is one change. */
@@ -62,7 +64,7 @@ export function changesBetween(before: readonly KubeObject[], after: readonly Ku
       new Map(objects.map((each) => [resourceKey({ ...refOf(each), name: withoutHash(refOf(each)) }), each] as const)),
   );
   return [...new Map([...(to ?? []), ...(from ?? [])])].flatMap(([key, object]) =>
-    valueChanges(from?.get(key), to?.get(key)).map((change) => ({ ...change, resource: refOf(object) })),
+    valueChanges(from?.get(key), to?.get(key)).map((change) => ({ ...change, object, resource: refOf(object) })),
   );
 }
 

@@ -1,17 +1,17 @@
 // From edits of rendered manifests to edits of the files that make them.
 import { qualifiedName } from '../evidence/application.ts';
-import { applyEdits, type ManifestEdit } from '../object/edit.ts';
-import type { JsonObject } from '../object/json.ts';
-import { describePath } from '../object/path.ts';
+import type { ManifestEdit } from '../object/edit.ts';
+import { equal, type JsonObject } from '../object/json.ts';
+import { describePath, valueAt } from '../object/path.ts';
 import { describeResource, type ResourceRef, resourceKey } from '../object/resource.ts';
 import { chooseCandidate } from './choose.ts';
 import { editDeclaration, editSourceEntry } from './declaration.ts';
 import type { Draft } from './draft.ts';
 import { editsFor, followedBy, type Job, needsPerson, type Placed, type Placement } from './job.ts';
 import { neighboursOf } from './neighbours.ts';
-import { findObject } from './objects.ts';
+import { findObject, valueChanges } from './objects.ts';
 import { openSources, producerOf } from './open-sources.ts';
-import { progressOf, writesSecret } from './progress.ts';
+import { pendingEdits, writesSecret } from './progress.ts';
 import type { Candidate, Source, Task } from './source.ts';
 import type { Comments } from './yaml/style.ts';
 
@@ -32,7 +32,19 @@ export async function settleCandidate(job: Job, source: Source, candidate: Candi
   if (owner?.kind === 'ApplicationSet') {
     return needsPerson(`${wanted} ApplicationSet ${owner.name} generates it, and its template serves other apps too.`);
   }
-  const declared = await placeInDeclaration(job, draft, editSourceEntry(source.site, sourceChange));
+  // The cluster's Application may have an option that its manifest lacks, as after `argocd app set`.
+  const { spec } = source.site;
+  let isInManifest = false;
+  const change = (entry: JsonObject): JsonObject => {
+    const changed = sourceChange(entry);
+    const isMade = valueChanges(spec, sourceChange(spec)).every(({ path, after }) =>
+      equal(valueAt(entry, path), after),
+    );
+    isInManifest = isMade || !equal(changed, entry);
+    return changed;
+  };
+  const declared = await placeInDeclaration(job, draft, editSourceEntry(source.site, change));
+  if (declared.draft && !isInManifest) return needsPerson(`${wanted} It is set in the cluster, but not in git.`);
   return declared.draft ? followedBy(placed, declared) : needsPerson(`${wanted} ${declared.reason}`);
 }
 
@@ -55,28 +67,19 @@ async function placeInObject(
   }
   const { source, object: original, unchecked } = produced;
   const target = findObject(job.targets, resource, app) ?? original;
-  // Each edit is judged against the target as the edits before it leave it.
-  const pending: ManifestEdit[] = [];
-  const isAllDone = edits.every((edit) => progressOf(edit, original, target) === 'done');
-  for (const [position, edit] of isAllDone ? [] : edits.entries()) {
-    const [object, earlier] = [applyEdits(original, pending), applyEdits(target, edits.slice(0, position))];
-    const progress = object && earlier ? progressOf(edit, object, earlier) : 'done';
-    if (progress === 'diverged') {
-      return needsPerson(`The checkout no longer has ${describePath(edit.path)} of ${name} as Argo CD saw it.`);
-    }
-    if (progress === 'to-do') pending.push(edit);
+  const { pending, diverged } = pendingEdits(edits, original, target);
+  if (diverged) {
+    const fault = `The checkout no longer has ${describePath(diverged.path)} of ${name} as Argo CD saw it.`;
+    return needsPerson(`${fault} Export again once Argo CD has compared this revision.`);
   }
   let placed: Placed = { draft: start };
-  for (const [position, edit] of pending.entries()) {
+  const isTogether = source.kind === 'directory';
+  for (const edit of isTogether ? pending.slice(0, 1) : pending) {
     const { draft } = placed;
     const now = await producerOf([source], draft, resource, job.targets);
-    const isTogether = source.kind === 'directory';
     // One Helm value can make several edits.
-    if (
-      !now.object ||
-      (position > 0 && (isTogether || (edit.op !== 'insert' && progressOf(edit, now.object, now.object) === 'done')))
-    )
-      continue;
+    if (!now.object || (edit.op === 'set' && equal(valueAt(now.object, edit.path), edit.value))) continue;
+    if (edit.op === 'remove' && valueAt(now.object, edit.path) === undefined) continue;
     const task: Task = {
       ...now,
       edits: [edit, ...(isTogether ? pending.slice(1) : [])],

@@ -13,7 +13,7 @@ export const scopeOf = ({ op, path }: ManifestEdit): FieldPath =>
   op !== 'insert' && isItemStep(path.at(-1)) ? path.slice(0, -1) : path;
 
 /** `edit` was made for `target`, and `object` is what the checkout has in its place. */
-export function progressOf(edit: ManifestEdit, object: KubeObject, target: KubeObject): 'done' | 'to-do' | 'diverged' {
+function progressOf(edit: ManifestEdit, object: KubeObject, target: KubeObject): 'done' | 'to-do' | 'diverged' {
   const { path } = edit;
   const [list, targetList] = [valueAt(object, scopeOf(edit)), valueAt(target, scopeOf(edit))];
   if (edit.op === 'insert') {
@@ -25,8 +25,31 @@ export function progressOf(edit: ManifestEdit, object: KubeObject, target: KubeO
     if (!equal(valueAt(object, path), item) && 'index' in Object(path.at(-1))) return 'diverged';
   }
   if (equal(applyEdits(object, [edit]), object)) return 'done';
+  // Setting it would undo a later commit, such as a release. Argo CD adds to an object's own metadata.
+  const [now = null, then = null] = [valueAt(object, path), valueAt(target, path)];
+  const isComparable = edit.op === 'set' && path.length > (path[0] === 'metadata' ? 2 : 0) && !holdsMask(then);
+  if (isComparable && !equal(now, then)) return 'diverged';
   const item = path.slice(0, path.findLastIndex(isItemStep) + 1);
   return valueAt(object, item) === undefined && valueAt(target, item) !== undefined ? 'diverged' : 'to-do';
+}
+
+/** Each edit is judged against the target as the edits before it leave it. */
+export function pendingEdits(
+  edits: readonly ManifestEdit[],
+  object: KubeObject,
+  target: KubeObject,
+): { pending: ManifestEdit[]; diverged?: ManifestEdit } {
+  const pending: ManifestEdit[] = [];
+  const finished = applyEdits(target, edits);
+  if (finished && edits.map(scopeOf).every((scope) => equal(valueAt(object, scope), valueAt(finished, scope))))
+    return { pending };
+  for (const [position, edit] of edits.entries()) {
+    const [now, then] = [applyEdits(object, pending), applyEdits(target, edits.slice(0, position))];
+    const progress = now && then ? progressOf(edit, now, then) : 'done';
+    if (progress === 'diverged') return { pending, diverged: edit };
+    if (progress === 'to-do') pending.push(edit);
+  }
+  return { pending };
 }
 
 export function writesSecret(edit: ManifestEdit): boolean {

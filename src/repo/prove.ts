@@ -4,13 +4,13 @@ import { UserError } from '../text/errors.ts';
 import { count, series } from '../text/words.ts';
 import { MOST_NEIGHBOURS_RENDERED } from './choose.ts';
 import { type Draft, editsBetween } from './draft.ts';
-import { isWanted, type Job } from './job.ts';
+import { type Job, wantedBy } from './job.ts';
 import { type Effect, effectOn, neighboursOf } from './neighbours.ts';
 import { describeChange } from './objects.ts';
 import { openSources } from './open-sources.ts';
 import type { OtherApp, Patch } from './patch.ts';
 import { NotRenderable } from './source.ts';
-import { stableChanges } from './unstable.ts';
+import { unwantedChanges } from './unstable.ts';
 
 const HOW = { directory: 'Read again', helm: 'Rendered with helm', kustomize: 'Rendered with kustomize', other: '' };
 
@@ -57,8 +57,8 @@ export async function prove(
         );
       }
       try {
-        const changes = await stableChanges(source, before, await source.render(before), await source.render(after));
-        const unwanted = changes.filter((change) => !isWanted(job, app, change));
+        const [from, to] = [await source.render(before), await source.render(after)];
+        const unwanted = await unwantedChanges(source, before, from, to, wantedBy(job, app));
         sideEffects.push(...unwanted.map((change) => `In ${name}, it also ${describeChange(change)}.`));
         const rest = unwanted.length ? `and in ${count(unwanted.length, 'other place')}` : 'and in nothing else';
         checks.push(`${HOW[source.kind]}: ${name} changes as intended, ${rest}.`);

@@ -25,16 +25,19 @@ export async function unstableIn(source: Source, draft: Draft): Promise<Change[]
   return changesBetween(first, await source.render(draft, true));
 }
 
-/** What differs between two renders, apart from what always does. `from` may be what a render should give. */
-export async function stableChanges(
+/** What differs between two renders, apart from what is wanted and what always differs. */
+export async function unwantedChanges(
   source: Source,
   draft: Draft,
   from: readonly KubeObject[],
   to: readonly KubeObject[],
+  isWanted: (change: Change) => boolean,
 ): Promise<Change[]> {
   const isBlank = (value: unknown): boolean =>
     value === undefined || (typeof value === 'object' && !Object.keys(value ?? {}).length);
-  const changes = changesBetween(from, to).filter(({ before, after }) => !isBlank(before) || !isBlank(after));
+  const changes = changesBetween(from, to).filter(
+    (change) => !(isBlank(change.before) && isBlank(change.after)) && !isWanted(change),
+  );
   if (changes.length === 0) return [];
   const { context, app, index } = source.site;
   const unstable = await cached(context, `unstable ${appKey(app)}#${index}`, () => unstableIn(source, draft));

@@ -80,9 +80,10 @@ test.each([
 test('reads only the files that recurse, include and exclude select', async () => {
   const repo = await checkout({
     'deploy/a/b/api.yaml': DEPLOYMENT,
-    'deploy/old/api.yaml': '{ broken',
+    'deploy/old/api.yaml': `${DEPLOYMENT} broken`,
     'deploy/notes.json': '{ broken',
-    'deploy/values.yaml': '# +argocd:skip-file-rendering\n{ broken',
+    'deploy/values.yaml': `# +argocd:skip-file-rendering\n${DEPLOYMENT}`,
+    'deploy/z.yaml': '{{ no manifest',
   });
   const directory = { recurse: true, include: '{*.yaml,*.yml}', exclude: 'old/*' };
   expect(await placeOf(repo, application('shop', { path: 'deploy', directory }), REPLICAS)).toBe(
@@ -234,4 +235,12 @@ test('the working directory counts only for the repository that it is a clone of
   expect([await hasCheckout(workspace, app), await hasCheckout(workspace, other)]).toEqual([true, false]);
   await expect(renderedEvidence(repo, other)).rejects.toThrow('There is no checkout of git.example.com/acme/other');
   expect(repositoryName('ssh://user:token@git.example.com:22/acme/deploy.git/')).toBe('git.example.com/acme/deploy');
+});
+
+test('does not undo a release that the checkout has and Argo CD has not seen', async () => {
+  const repo = await checkout({ 'deploy/api.yaml': DEPLOYMENT.replace(':1.0', ':2.0') });
+  const patch = await buildPatch(repo.workspace, [
+    { evidence: evidenceOf(app, [OBJECT]), fixes: [setting(IMAGE, 'mirror/api:1.0')] },
+  ]);
+  expect([patch.files, patch.outcomes[0].status]).toEqual([[], 'needs-a-person']);
 });

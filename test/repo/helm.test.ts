@@ -161,6 +161,15 @@ describeWith(['helm'], 'Helm', () => {
     expect(repo.read('apps/api.yaml')).toBe(before.replace('v2', 'v3'));
   });
 
+  test('a parameter that only the cluster has is left to a person', async () => {
+    const repo = await checkout({ ...chart(PARTS, COMPOSED), 'apps/api.yaml': plain });
+    const app = appWith({ parameters: [{ name: 'tag', value: 'v2' }] });
+    const { outcomes } = await patchFor(repo, app, setting(IMAGE, 'ghcr.io/acme/api:v3'));
+    expect(outcomes[0].detail).toBe(
+      'Change Helm value tag in the Application. It is set in the cluster, but not in git.',
+    );
+  });
+
   test('edits the .argocd-source file that overrides the Application', async () => {
     const override = { helm: { parameters: [{ name: 'tag', value: 'v2', forceString: true }] } };
     const repo = await checkout({ ...chart(PARTS, COMPOSED), 'api/.argocd-source-api.yaml': override });
