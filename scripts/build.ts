@@ -1,7 +1,8 @@
 // Bundles the product into dist/, so that it starts quickly and installs with no dependencies.
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import { licenceNotices } from './licence-notices.ts';
 
 /** Ink imports its debugger in development only, but the bundler would still look for it. */
 const withoutDevtools: Plugin = {
@@ -15,7 +16,8 @@ const withoutDevtools: Plugin = {
 const workers = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.worker.ts'));
 
 rmSync('dist', { recursive: true, force: true });
-await build({
+const { metafile } = await build({
+  metafile: true,
   entryPoints: [
     { in: 'src/cli/main.ts', out: 'main' },
     ...workers.map((file) => ({ in: `src/${file}`, out: basename(file, '.ts') })),
@@ -35,3 +37,4 @@ await build({
   plugins: [withoutDevtools],
   logLevel: 'warning',
 });
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(metafile));

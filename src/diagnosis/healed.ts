@@ -17,6 +17,7 @@ import { leavesOf } from '../object/leaves.ts';
 import { valueAt, withValueAt } from '../object/path.ts';
 import { isSecret } from '../object/resource.ts';
 import { schemaFor } from '../object/schema.ts';
+import { healedResources } from '../oncall/healed.ts';
 import { roleOf } from '../ownership/managers.ts';
 import { differencesIn, fieldFindings } from './resource.ts';
 
@@ -67,12 +68,9 @@ function unseen(evidence: Evidence, resource: PairedResource): Finding {
 
 /** The evidence with each object of the last self-heal as it was last seen to differ, and the findings in those. */
 export async function healedDrift(evidence: Evidence, jq: Jq): Promise<{ evidence: Evidence; findings: Finding[] }> {
-  const healed = evidence.app.application.status?.operationState?.operation?.sync?.resources ?? [];
-  const wasHealed = ({ ref }: PairedResource): boolean =>
-    healed.some(({ kind, name }) => kind === ref.kind && name === ref.name);
   const earlier = new Map<unknown, PairedResource>();
   const findings: Finding[] = [];
-  for (const resource of evidence.app.resources.filter(isPaired).filter(wasHealed)) {
+  for (const resource of healedResources(evidence.app).filter(isPaired)) {
     const sighting = resource.sightings?.at(-1) ?? rebuiltSighting(evidence, resource);
     const seen = sighting && { ...resource, live: sighting.live, status: undefined, compared: undefined };
     const found = seen ? await fieldFindings(evidence, seen, differencesIn(evidence, seen, jq), jq) : [];
