@@ -60,8 +60,9 @@ function withMigratedOwners(live: KubeObject, { config }: ModelContext): KubeObj
 function send(live: KubeObject | null, sent: KubeObject, mode: ApplyMode, context: ModelContext): KubeObject {
   const write = { manager: ARGOCD_MANAGER, schema: context.schema, admit: context.admit };
   if (mode === 'replace') return writeAs(live, sent, { ...write, manager: REPLACING_MANAGER });
-  if (mode === 'server-side') return applyAs(live && withMigratedOwners(live, context), sent, write);
-  return clientSideApply(live, sent, write);
+  if (mode === 'client-side') return clientSideApply(live, sent, write);
+  const { object, owners } = applyAs(live && withMigratedOwners(live, context), sent, write);
+  return withOwners(object, owners);
 }
 
 /** What is stored has its last-applied annotation and managedFields, so it can be compared and synced again. */

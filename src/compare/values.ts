@@ -1,18 +1,18 @@
 // Walking JSON without copying what does not change, so that later steps can skip it by identity.
-import { dig, entriesOf, isList, isObject, type Json, type JsonObject, own, withKey } from '../object/json.ts';
+import { isList, isObject, type Json, type JsonObject, own } from '../object/json.ts';
 import type { Schema, SchemaNode } from '../object/schema.ts';
 
 /** A key is dropped where `change` gives undefined. */
 export function mapFields(object: JsonObject, change: (value: Json, key: string) => Json | undefined): JsonObject {
-  const entries: [string, Json][] = [];
-  let changed = false;
+  let changes: [string, Json | undefined][] | undefined;
   for (const key of Object.keys(object)) {
     const before = object[key];
     const after = before === undefined ? undefined : change(before, key);
-    if (after !== undefined) entries.push([key, after]);
-    changed ||= after !== before;
+    if (after === before) continue;
+    changes ??= [];
+    changes.push([key, after]);
   }
-  return changed ? Object.fromEntries(entries) : object;
+  return changes ? withFields(object, changes) : object;
 }
 
 /** An item is dropped where `change` gives undefined. */
@@ -26,16 +26,22 @@ export function mapItems(
 
 /** `object` with some keys set, or removed where the value is undefined. */
 export function withFields(object: JsonObject, changes: readonly (readonly [string, Json | undefined])[]): JsonObject {
-  const real = changes.filter(([key, value]) => own(object, key) !== value);
-  if (real.length === 0) return object;
-  const merged = { ...object, ...Object.fromEntries(real) };
-  return real.some(([, value]) => value === undefined) ? Object.fromEntries(entriesOf(merged)) : merged;
+  let copy: Record<string, Json | undefined> | undefined;
+  for (const [key, value] of changes) {
+    if (own(copy ?? object, key) === value) continue;
+    copy ??= { ...object };
+    if (value === undefined) delete copy[key];
+    // An assignment to this one key would set the prototype.
+    else if (key === '__proto__') copy = { ...copy, [key]: value };
+    else copy[key] = value;
+  }
+  return copy ?? object;
 }
 
 export function without<Value extends JsonObject>(object: Value, ...[key, ...rest]: string[]): Value {
-  if (key === undefined || dig(object, key, ...rest) === undefined) return object;
-  const child = own(object, key);
-  return withKey(object, key, rest.length > 0 && isObject(child) ? without(child, ...rest) : undefined) as Value;
+  const child = key === undefined ? undefined : own(object, key);
+  if (key === undefined || child === undefined || (rest.length > 0 && !isObject(child))) return object;
+  return withFields(object, [[key, rest.length > 0 ? without(asObject(child), ...rest) : undefined]]) as Value;
 }
 
 /** `value` with only the keys that `shape` has. Items pair by position, and those past the end stay whole. */
@@ -56,7 +62,9 @@ export function cachedBySchema<Value extends Json, Result>(
 ): (value: Value, schema: Schema | undefined) => Result {
   const results = new WeakMap<object, { node: SchemaNode | undefined; result: Result }>();
   return (value, schema) => {
-    if (typeof value !== 'object' || value === null) return compute(value, schema);
+    // A map of scalars is quicker to walk than to look up.
+    if (typeof value !== 'object' || value === null || !(schema?.node.fields ?? schema?.node.items))
+      return compute(value, schema);
     const known = results.get(value);
     if (known && known.node === schema?.node) return known.result;
     const result = compute(value, schema);

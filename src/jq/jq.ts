@@ -15,6 +15,8 @@ export interface Jq {
   paths(expression: string, input: JsonObject, timeoutMs?: number): JqResult;
   /** The same, always from the engine. */
   run(expression: string, input: JsonObject, timeoutMs?: number): JqResult;
+  /** The same, from the engine until that has run the expression once. For checking one rule on many objects. */
+  confirm(expression: string, input: JsonObject): JqResult;
   /** Undefined where Argo CD would compile the expression. */
   compileError(expression: string): JqFailure | undefined;
 }
@@ -42,6 +44,7 @@ export function createJq({ engine = 'embedded', timeoutMs: usualTimeout = DEFAUL
   const ask = openEngine(engine);
   const expressions = new Map<string, Compiled>();
   const results = new Map<string, JqResult>();
+  const confirmed = new Set<string>();
   let cachedCharacters = 0;
 
   function compile(expression: string): Omit<Compiled, 'runaways'> {
@@ -83,9 +86,15 @@ export function createJq({ engine = 'embedded', timeoutMs: usualTimeout = DEFAUL
     return result;
   }
 
-  return {
-    run,
-    paths: (expression, input, timeoutMs) => compiled(expression).native?.(input) ?? run(expression, input, timeoutMs),
-    compileError: (expression) => compiled(expression).error,
-  };
+  const paths: Jq['paths'] = (expression, input, timeoutMs) =>
+    compiled(expression).native?.(input) ?? run(expression, input, timeoutMs);
+
+  function confirm(expression: string, input: JsonObject): JqResult {
+    if (confirmed.has(expression)) return paths(expression, input);
+    const result = run(expression, input);
+    if (result.ok) confirmed.add(expression);
+    return result;
+  }
+
+  return { paths, run, confirm, compileError: (expression) => compiled(expression).error };
 }

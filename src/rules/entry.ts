@@ -45,7 +45,7 @@ function firstThatWorks(
     entry.type !== 'jqPathExpressions' ||
     (!context.jq.compileError(entry.text) &&
       effectsOf(entry).every(({ failure }) => !failure) &&
-      (!sample || context.jq.run(entry.text, sample).ok));
+      (!sample || context.jq.confirm(entry.text, sample).ok));
   const removes = (entry: Entry): boolean => effectsOf(entry).some((effect) => effect.removes.length > 0);
   return (
     guesses.find((guess) => guess.every(removes) && guess.every(runs)) ??

@@ -45,6 +45,14 @@ const engineTests = (engine) => () => {
     expect(jq.run('.spec', pod).paths).toEqual([['spec']]);
   });
 
+  it('still judges each input once it has confirmed an expression', () => {
+    expect([{ a: [1] }, {}, { a: [1, 2] }].map((input) => jq.confirm('.a[]', input).paths?.length)).toEqual([
+      1,
+      undefined,
+      2,
+    ]);
+  });
+
   it('shows no environment', () => {
     expect(jq.run('select(env.PATH or $ENV.PATH) | .token', pod).paths).toEqual([]);
   });

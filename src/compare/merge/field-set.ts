@@ -8,7 +8,6 @@ import {
   isObject,
   type Json,
   type JsonObject,
-  keysOf,
   own,
 } from '../../object/json.ts';
 import type { FieldPath } from '../../object/path.ts';
@@ -23,9 +22,18 @@ export const below = (member: string, name: string): string => `${member}${SEPAR
 
 export const namesIn = (member: string): string[] => member.split(SEPARATOR).slice(1);
 
-export const union = (...sets: FieldSet[]): FieldSet => new Set(sets.flatMap((set) => [...set]));
+export function union(...sets: FieldSet[]): FieldSet {
+  const [first = new Set<string>(), ...others] = sets.filter(({ size }) => size > 0);
+  if (others.length === 0) return first;
+  const all = new Set(first);
+  for (const set of others) for (const member of set) all.add(member);
+  return all;
+}
 
-export const filtered = (set: FieldSet, keep: (member: string) => boolean): FieldSet => new Set([...set].filter(keep));
+export function filtered(set: FieldSet, keep: (member: string) => boolean): FieldSet {
+  const kept = [...set].filter(keep);
+  return kept.length === set.size ? set : new Set(kept);
+}
 
 export const minus = (set: FieldSet, others: FieldSet): FieldSet =>
   others.size === 0 ? set : filtered(set, (member) => !others.has(member));
@@ -75,15 +83,20 @@ export function partsOf(value: Json | undefined, schema: Schema | undefined): Pa
   }));
 }
 
+/** A field of a struct that has parts is only the way to them. Anything else is a member by itself. */
+export function isMember({ step, value, schema }: Omit<Part, 'name'>, parent: Schema | undefined): boolean {
+  const isStructField = typeof step === 'string' && own(parent?.node.fields, step) !== undefined;
+  return !isStructField || !isGranular(value, schema) || (isObject(value) && Object.keys(value).length === 0);
+}
+
 /** What a manager owns by applying the object. */
 export function declaredFields(object: JsonObject, schema: Schema | undefined): FieldSet {
   const set = new Set<string>();
   const visit = (member: string, value: Json, place: Schema | undefined): void => {
     for (const part of partsOf(value, place)) {
-      const isStructField = typeof part.step === 'string' && own(place?.node.fields, part.step) !== undefined;
-      const hasParts = isGranular(part.value, part.schema) && (isList(part.value) || keysOf(part.value).length > 0);
-      if (!isStructField || !hasParts) set.add(below(member, part.name));
-      visit(below(member, part.name), part.value, part.schema);
+      const child = below(member, part.name);
+      if (isMember(part, place)) set.add(child);
+      visit(child, part.value, part.schema);
     }
   };
   visit('', object, schema);
@@ -106,7 +119,8 @@ export function changesBetween(before: JsonObject, after: JsonObject, schema: Sc
       modified.add(member);
     const earlier = new Map(partsOf(from, place).map((part) => [part.name, part]));
     for (const part of partsOf(to, place)) {
-      visit(below(member, part.name), earlier.get(part.name)?.value, part.value, part.schema);
+      const was = earlier.get(part.name)?.value;
+      if (was !== part.value) visit(below(member, part.name), was, part.value, part.schema);
       earlier.delete(part.name);
     }
     for (const part of earlier.values()) visit(below(member, part.name), part.value, undefined, part.schema);
@@ -117,6 +131,7 @@ export function changesBetween(before: JsonObject, after: JsonObject, schema: Sc
 
 /** The object without the members. A parent that they leave empty stays. */
 export function withoutMembers<Root extends JsonObject>(root: Root, set: FieldSet, schema: Schema | undefined): Root {
+  if (set.size === 0) return root;
   const ancestors = ancestorsOf(set);
   const visit = (member: string, value: Json, place: Schema | undefined): Json | undefined => {
     if (set.has(member)) return undefined;

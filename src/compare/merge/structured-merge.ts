@@ -99,6 +99,6 @@ interface Apply {
 /** Live with the applied fields, and without those that the manager has let go of and that nobody else owns. */
 export function structuredMerge({ live, applied, previous, kept }: Apply, schema: Schema | undefined): JsonObject {
   const merged = asObject(overlay(live, applied, schema));
-  if (minus(previous, kept[0] ?? new Set()).size === 0) return merged;
+  if ([...previous].every((member) => kept.some((set) => set.has(member)))) return merged;
   return withoutMembers(merged, minus(withParentFields(previous), withParentFields(union(...kept))), schema);
 }

@@ -1,6 +1,6 @@
 // What is left of a value once Go has decoded it into its type and encoded it again.
 import { entriesOf, isList, isObject, type Json, own } from '../../object/json.ts';
-import { describePath, type FieldPath } from '../../object/path.ts';
+import { describePath, type FieldPath, type Step } from '../../object/path.ts';
 import { formatQuantity, parseQuantity } from '../../object/quantity.ts';
 import { childSchema, itemSchema, rejectsKey, type Schema } from '../../object/schema.ts';
 import { cachedBySchema, mapFields, mapItems, withFields } from '../values.ts';
@@ -45,6 +45,9 @@ function fits(value: Json, { node }: Schema): boolean {
   }
 }
 
+const isMiscased = (key: string, { node }: Schema): boolean =>
+  Object.keys(node.fields ?? {}).some((name) => name.toLowerCase() === key.toLowerCase());
+
 const NONE: readonly Misfit[] = [];
 
 /** Every place where the value does not fit its schema. */
@@ -53,14 +56,17 @@ export const misfitsOf: (value: Json, schema: Schema | undefined) => readonly Mi
     if (!schema || value === null) return NONE;
     if (!fits(value, schema)) return [{ problem: 'wrong-type', path: [] }];
     if (typeof value !== 'object') return NONE;
-    const below = (step: FieldPath[number], child: Json): Misfit[] =>
-      misfitsOf(child, childSchema(schema, step)).map((each) => ({ ...each, path: [step, ...each.path] }));
-    if (isList(value)) return value.flatMap((item, index) => below({ index }, item));
-    return entriesOf(value).flatMap(([key, child]): Misfit[] => {
-      if (!rejectsKey(schema, key)) return below(key, child);
-      const miscased = Object.keys(schema.node.fields ?? {}).some((name) => name.toLowerCase() === key.toLowerCase());
-      return [{ problem: 'unknown', path: [key], miscased }];
-    });
+    const found: Misfit[] = [];
+    const lookAt = (step: Step, child: Json): void => {
+      for (const each of misfitsOf(child, childSchema(schema, step)))
+        found.push({ ...each, path: [step, ...each.path] });
+    };
+    if (isList(value)) for (const [index, item] of value.entries()) lookAt({ index }, item);
+    for (const [key, child] of entriesOf(value)) {
+      if (rejectsKey(schema, key)) found.push({ problem: 'unknown', path: [key], miscased: isMiscased(key, schema) });
+      else lookAt(key, child);
+    }
+    return found.length > 0 ? found : NONE;
   },
 );
 

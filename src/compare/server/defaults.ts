@@ -48,6 +48,7 @@ const customDefaults: (value: Json, schema: Schema | undefined) => Json = cached
 );
 
 const goDefaults: (value: Json, schema: Schema | undefined) => Json = cachedBySchema((value: Json, schema): Json => {
+  if (typeof value !== 'object') return value;
   if (schema && isList(value)) {
     const items = mapItems(value, (item) => goDefaults(item, itemSchema(schema)));
     // Argo CD adds defaults as a patch, which holds a list without a merge key whole, as Go encodes it.

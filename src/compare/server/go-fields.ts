@@ -33,6 +33,7 @@ const isListed = (list: ReadonlySet<string>, parent: Schema | undefined, key: st
 
 export function isOmitted(parent: Schema, key: string, value: Json): boolean {
   if (value === null) return true;
+  if (value && typeof value !== 'object') return false;
   const isEmptyMap = isObject(value) && childSchema(parent, key)?.node.values && keysOf(value).length === 0;
   if (value && !isEmptyMap && !(isList(value) && value.length === 0)) return false;
   const { type } = childSchema(parent, key)?.node ?? {};

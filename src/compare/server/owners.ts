@@ -43,7 +43,7 @@ export const fieldsOwnedBy = (owners: readonly Owner[], test: (owner: Owner) => 
   union(...owners.filter(test).map(({ fields }) => fields));
 
 const owning = (owner: Owner, fields: FieldSet): Owner =>
-  fields.size === owner.fields.size && minus(fields, owner.fields).size === 0
+  fields === owner.fields || (fields.size === owner.fields.size && minus(fields, owner.fields).size === 0)
     ? owner
     : { ...owner, fields, entry: undefined };
 

@@ -60,6 +60,9 @@ function withServerFields(live: KubeObject | null, object: KubeObject, { subreso
   ]) as KubeObject;
 }
 
+const decoded = (live: KubeObject | null, object: KubeObject, write: Write): KubeObject =>
+  withServerFields(live, stored(object, write.schema), write);
+
 /** A Deployment's annotations count too, as it copies them to its ReplicaSets. */
 function withGeneration(live: KubeObject, object: KubeObject): KubeObject {
   const counted = ({ metadata, status, ...content }: KubeObject): Json => [
@@ -71,24 +74,21 @@ function withGeneration(live: KubeObject, object: KubeObject): KubeObject {
   return withValueAt(object, ['metadata', 'generation'], generation + 1);
 }
 
-function persist(live: KubeObject | null, decoded: KubeObject, owners: readonly Owner[], write: Write): KubeObject {
-  const admitted = write.admit ? withServerFields(live, stored(write.admit(decoded), write.schema), write) : decoded;
-  if (!live) return withOwners(admitted, owners);
+function persist(live: KubeObject | null, written: KubeObject, write: Write): KubeObject {
+  const mutated = write.admit?.(written) ?? written;
+  const admitted = mutated === written ? written : decoded(live, mutated, write);
+  if (!live) return admitted;
   const isService =
     live.apiVersion === 'v1' && live.kind === 'Service' && dig(admitted.spec, 'type') !== 'ExternalName';
-  return withOwners(withGeneration(live, isService ? withAllocations(live, admitted) : admitted), owners);
+  return withGeneration(live, isService ? withAllocations(live, admitted) : admitted);
 }
 
 /** A create, a replace or a patch: the manager comes to own what it changed. */
 export function writeAs(live: KubeObject | null, written: KubeObject, write: Write): KubeObject {
-  const decoded = withServerFields(live, stored(written, write.schema), write);
+  const object = decoded(live, written, write);
   const writer = { manager: write.manager, operation: 'Update', subresource: write.subresource };
-  return persist(
-    live,
-    decoded,
-    afterWrite(ownersIn(live), writer, changesBetween(live ?? {}, decoded, write.schema)),
-    write,
-  );
+  const owners = afterWrite(ownersIn(live), writer, changesBetween(live ?? {}, object, write.schema));
+  return withOwners(persist(live, object, write), owners);
 }
 
 /** The merge of a forced server-side apply, before defaults and admission. */
@@ -108,10 +108,16 @@ export function mergeApplied(
   return { merged, owners: () => afterWrite(owners, writer, changesBetween(live, merged, schema), declared) };
 }
 
+export interface Applied {
+  /** Its managedFields are still live's: a dry run has no use for them as text. */
+  readonly object: KubeObject;
+  readonly owners: readonly Owner[];
+}
+
 /** A forced server-side apply. */
-export function applyAs(live: KubeObject | null, applied: KubeObject, write: Write): KubeObject {
+export function applyAs(live: KubeObject | null, applied: KubeObject, write: Write): Applied {
   const { merged, owners } = mergeApplied(live ?? {}, without(applied, 'status'), write);
-  return persist(live, withServerFields(live, stored(merged as KubeObject, write.schema), write), owners(), write);
+  return { object: persist(live, decoded(live, merged as KubeObject, write), write), owners: owners() };
 }
 
 /** Throws where validation would refuse the result of a write, as far as the model knows it. */

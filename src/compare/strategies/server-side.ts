@@ -1,25 +1,29 @@
 import type { DryRun } from '../../evidence/evidence.ts';
-import { keysOf } from '../../object/json.ts';
+import { dig, isList, type Json, keysOf } from '../../object/json.ts';
 import { tryParseJson } from '../../object/json-text.ts';
+import type { Step } from '../../object/path.ts';
 import { type KubeObject, LAST_APPLIED } from '../../object/resource.ts';
-import type { Schema } from '../../object/schema.ts';
+import { childSchema, type Schema } from '../../object/schema.ts';
 import { ARGOCD_MANAGER } from '../../ownership/managers.ts';
 import {
   ancestorsOf,
+  below,
   changesBetween,
-  declaredFields,
   type FieldSet,
-  filtered,
+  isGranular,
+  isMember,
+  itemName,
   minus,
   namesIn,
+  partsOf,
   withoutMembers,
 } from '../merge/field-set.ts';
 import { overlay } from '../merge/structured-merge.ts';
 import type { ModelContext, Pair, Sides } from '../model.ts';
 import { applyRules, normalize, remarshalled } from '../normalize.ts';
 import { fieldsOwnedBy, ownersIn } from '../server/owners.ts';
-import { applyAs, validated } from '../server/write.ts';
-import { Refusal, without } from '../values.ts';
+import { type Applied, applyAs, validated } from '../server/write.ts';
+import { asObject, mapFields, mapItems, Refusal, without } from '../values.ts';
 
 interface ServerSideInput extends Pair {
   /** Live as the cluster has it. */
@@ -37,39 +41,53 @@ const isPartOfCompositeKey = (member: string): boolean => {
   });
 };
 
+/** The reply without what Argo CD does not own. A part that is live's very own is left in, as it changes nothing. */
+function ownedPart(reply: KubeObject, live: KubeObject, owned: FieldSet, rootSchema: Schema | undefined): Json {
+  const ancestors = ancestorsOf(owned);
+  const visit = (parent: string, value: Json, before: Json | undefined, place: Schema | undefined): Json => {
+    if (!isGranular(value, place)) return value;
+    const earlier = new Map(isList(value) ? partsOf(before, place).map((part) => [part.name, part.value]) : []);
+    const keep = (child: Json, step: Step): Json | undefined => {
+      const name = typeof step === 'string' ? `f:${step}` : itemName(child, place);
+      const was = typeof step === 'string' ? dig(before, step) : earlier.get(name);
+      if (child === was && typeof step === 'string') return child;
+      const [member, schema] = [below(parent, name), childSchema(place, step)];
+      const isForeign = !owned.has(member) && !ancestors.has(member) && isMember({ step, value: child, schema }, place);
+      return isForeign && !isPartOfCompositeKey(member) ? undefined : visit(member, child, was, schema);
+    };
+    return isList(value) ? mapItems(value, (item, index) => keep(item, { index })) : mapFields(asObject(value), keep);
+  };
+  return visit('', reply, live, rootSchema);
+}
+
 /** Of the reply, only what Argo CD owns and what it lacks count. A webhook's rewrite of an owned field so stays in. */
 function withoutAdditions(
-  reply: KubeObject,
+  { object, owners }: Applied,
   { live, hidden }: ServerSideInput,
   schema: Schema | undefined,
 ): KubeObject {
   const owned = minus(
-    fieldsOwnedBy(ownersIn(reply), ({ manager }) => manager === ARGOCD_MANAGER),
+    fieldsOwnedBy(owners, ({ manager }) => manager === ARGOCD_MANAGER),
     hidden,
   );
-  const foreign = minus(minus(declaredFields(reply, schema), owned), ancestorsOf(owned));
-  const remainder = withoutMembers(
-    reply,
-    filtered(foreign, (member) => !isPartOfCompositeKey(member)),
-    schema,
-  );
-  const { removed } = changesBetween(live, reply, schema);
-  return withoutMembers(overlay(live, remainder, schema) as KubeObject, removed, schema);
+  const merged = overlay(live, ownedPart(object, live, owned, schema), schema) as KubeObject;
+  return withoutMembers(merged, changesBetween(live, object, schema).removed, schema);
 }
 
-function replyTo({ target, actual, dryRun }: ServerSideInput, context: ModelContext): KubeObject {
-  if (dryRun?.outcome === 'accepted') return dryRun.stored;
+function replyTo({ target, actual, dryRun }: ServerSideInput, context: ModelContext): Applied {
+  if (dryRun?.outcome === 'accepted') return { object: dryRun.stored, owners: ownersIn(dryRun.stored) };
   if (dryRun?.outcome === 'refused') throw new Refusal(`the dry run is refused: ${dryRun.message}`);
   const { config, schema, admit } = context;
   const sent = config.behaviour.rulesAfterDryRun ? target : applyRules(target, context);
-  return validated(actual, applyAs(actual, sent, { manager: ARGOCD_MANAGER, schema, admit }), schema);
+  const { object, owners } = applyAs(actual, sent, { manager: ARGOCD_MANAGER, schema, admit });
+  return { object: validated(actual, object, schema), owners };
 }
 
 /** The API server's own prediction, from a recorded dry run or else a modelled one. */
 export function serverSideDiff(input: ServerSideInput, context: ModelContext): Sides {
   const reply = replyTo(input, context);
   const includesWebhooks = context.config.compareOptions.includes('IncludeMutationWebhook=true');
-  const predicted = includesWebhooks ? reply : withoutAdditions(reply, input, context.schema);
+  const predicted = includesWebhooks ? reply.object : withoutAdditions(reply, input, context.schema);
   const finished = (side: KubeObject): KubeObject =>
     [['managedFields'], ['resourceVersion'], ['annotations', LAST_APPLIED]].reduce(
       (rest, keys) => without(rest, 'metadata', ...keys),
