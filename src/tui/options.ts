@@ -1,7 +1,6 @@
 import type { SourceOptions } from '../sources/options.ts';
 
-export interface UiOptions extends Omit<SourceOptions, 'repo'> {
+export interface UiOptions extends SourceOptions {
   readonly guided?: boolean;
-  readonly repo?: readonly string[];
   readonly chartDir?: string;
 }

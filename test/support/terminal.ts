@@ -85,7 +85,7 @@ export function startProgram(program: string, args: readonly string[], options: 
   }
 
   /** Resolves with the screen once it shows `wanted`, and never in the middle of a frame. */
-  const waitFor = (wanted: Wanted): Promise<string> =>
+  const waitFor = (wanted: Wanted, patienceMs = PATIENCE_MS): Promise<string> =>
     new Promise((resolve, reject) => {
       const settle = (outcome: () => void): void => {
         clearTimeout(timer);
@@ -93,7 +93,7 @@ export function startProgram(program: string, args: readonly string[], options: 
         outcome();
       };
       const fail = (why: string): void => settle(() => reject(new Error(`${why} ${wanted}. The screen:\n${screen()}`)));
-      const timer = setTimeout(() => fail('Gave up waiting for'), PATIENCE_MS);
+      const timer = setTimeout(() => fail('Gave up waiting for'), patienceMs);
       function look(): void {
         if (!emulator.modes.synchronizedOutputMode && satisfies(screen(), wanted)) settle(() => resolve(screen()));
         else if (ended) fail('The program ended before it showed');

@@ -9,7 +9,7 @@ import { equal, type Json } from '../../object/json.ts';
 import { toYaml } from '../../object/yaml.ts';
 import { yamlComment } from '../../report/change.ts';
 import { readRules } from '../../rules/read.ts';
-import { reviewRules } from '../../rules/review.ts';
+import { problemsOf, reviewRules } from '../../rules/review.ts';
 import { describeError, UserError } from '../../text/errors.ts';
 import { type EditedRule, markKey, replaced } from '../state/state.ts';
 import { fixId } from '../steps/fix.ts';
@@ -30,14 +30,12 @@ function draftOf({ evidence }: Plan, finding: PlannedFinding, fix: Fix | undefin
 const without = <Item extends Json>(items: readonly Item[], others: readonly Item[]): Item[] =>
   items.filter((item) => !others.some((other) => equal(item, other)));
 
-export function checkedRule(text: string, plan: Plan, findings: readonly PlannedFinding[], jq: Jq): Fix {
+function checkedRule(text: string, plan: Plan, findings: readonly PlannedFinding[], jq: Jq): Fix {
   const proposed = readRules(text, 'The edited rule');
   const { rules, syncOptions } = configOf(plan.evidence);
   const options = proposed.syncOptions ?? syncOptions;
   const review = reviewRules(plan.evidence, { jq, proposed });
-  const problems = review.rules
-    .filter(({ source }) => source === 'proposed')
-    .flatMap((rule) => [...rule.problems, ...rule.entries.flatMap((entry) => entry.problems)]);
+  const problems = review.rules.filter(({ source }) => source === 'proposed').flatMap(problemsOf);
   const proposal: Proposal = {
     kind: 'ignore',
     title: 'Your edited rule',

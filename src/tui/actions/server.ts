@@ -2,14 +2,16 @@
 import type { Source } from '../../sources/source.ts';
 import { UserError } from '../../text/errors.ts';
 import type { Entry } from '../fleet/entry.ts';
+import { isRecording } from '../layout/header.ts';
 import { back } from '../state/state.ts';
 import { type Context, entryIn, type Handler, say } from './context.ts';
 import { open } from './navigate.ts';
 
 function needing(method: keyof Source, { source }: Context, what: string): void {
   if (source[method]) return;
-  const isRecording = ['demo', 'snapshot', 'files'].includes(source.origin.kind);
-  throw new UserError(`${isRecording ? 'This is a recording' : 'This source cannot do that'}, so there is no ${what}.`);
+  throw new UserError(
+    `${isRecording(source.origin) ? 'This is a recording' : 'This source cannot do that'}, so there is no ${what}.`,
+  );
 }
 
 function presentEntry(context: Context): Entry {

@@ -2,6 +2,7 @@ import fuzzysort from 'fuzzysort';
 import { own } from '../../object/json.ts';
 import { appMatcher } from '../../sources/select.ts';
 import type { AppFilter } from '../../sources/source.ts';
+import { series } from '../../text/words.ts';
 import type { Entry } from './entry.ts';
 
 type Test = (entry: Entry) => boolean;
@@ -34,6 +35,10 @@ export const FILTER_TERMS: Readonly<Record<string, (value: string) => Test>> = {
   state: (value) => (entry) => Boolean(entry.latest?.state?.startsWith(value)),
   cause: (value) => (entry) => Boolean(entry.diagnosis?.findings.some(({ cause }) => cause.startsWith(value))),
 };
+
+export const FILTER_HELP = `Words match names loosely, and reasons exactly. The list of apps also takes the terms ${series(
+  Object.keys(FILTER_TERMS).map((term) => `\`${term}:\``),
+)}, as in \`project:shop label:team=web pay\`.`;
 
 /** Items whose name matches loosely, best first; then those whose description holds every word as it is. */
 export function matching<Item>(

@@ -135,7 +135,8 @@ export function createFleet(source: Source, { jq, concurrency, onChange, onAppli
         const entry = withApplication(undefined, application);
         entries.set(entry.key, entry.troubled ? withApplication(earlier.get(entry.key), application) : entry);
       }
-      for (const { key, troubled } of entries.values()) if (troubled) examine(key);
+      const troubled = [...entries.values()].filter((entry) => entry.troubled);
+      for (const { key } of troubled.sort(byRankAndName)) examine(key);
       if (freshness.type === 'listed') freshness = { type: 'listed', at: Date.now() };
       changed();
     },

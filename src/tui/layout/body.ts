@@ -31,9 +31,8 @@ function listPart({ ids, index, heading, row, spare }: List, place: Place, room:
   return { lines, visible, place: { ...place, selected: ids[index], index, row: index - first } };
 }
 
-export function bodyOf({ top = [], list, text, crumbs }: Content, place: Place, height: number, width: number): Body {
-  const gap = crumbs.length > 0 || top.length > 0 || !list ? [BLANK] : [];
-  const fixed = [...top, ...gap].slice(0, Math.max(0, height - 5));
+export function bodyOf({ top = [], list, text }: Content, place: Place, height: number, width: number): Body {
+  const fixed = [...top, BLANK].slice(0, Math.max(0, height - 5));
   const listed = list && listPart(list, place, height - fixed.length, width);
   const above = [...fixed, ...(listed?.lines ?? [])];
   const textRows = Math.max(0, height - above.length);

@@ -1,10 +1,11 @@
 import { FILTER_TERMS } from '../fleet/filter.ts';
-import { hintsIn } from '../keys.ts';
+import { type Action, hintsIn } from '../keys.ts';
 import { footerLine } from '../screen/keymap.ts';
 import { accent, faint, type Line, line, strong, styled } from '../screen/line.ts';
 import { hanging, wrapped } from '../screen/wrap.ts';
 import type { Prompt, UiState } from '../state/state.ts';
 import type { Scope } from '../state/view.ts';
+import type { Content } from '../views/content.ts';
 
 const CURSOR = styled('selected', ' ');
 const MOST_NOTICE_LINES = 5;
@@ -25,11 +26,27 @@ function promptLines(prompt: Prompt, filter: string, scope: Scope, width: number
   return [line(strong('/'), filter, CURSOR), line(keyHints('keep', 'clear'), terms)];
 }
 
-export function footerLines({ prompt, notice, place, trail }: UiState, scope: Scope, width: number): Line[] {
+const NEED_A_SERVER: readonly Action[] = ['refresh', 'verify', 'observe'];
+
+/** Keys that cannot work here get no hint, though they still say why when they are pressed. */
+function canWork(action: Action, { output, fixes }: Content, isRecording: boolean): boolean {
+  if (action === 'write') return typeof output === 'object' && output.write !== undefined;
+  if (action === 'copy' || action === 'save') return typeof output === 'object';
+  if (action === 'other-fix') return (fixes?.ids.length ?? 0) > 1;
+  return !(isRecording && NEED_A_SERVER.includes(action));
+}
+
+export function footerLines(
+  { prompt, notice, place, trail }: UiState,
+  content: Content,
+  isRecording: boolean,
+  width: number,
+): Line[] {
+  const { scope } = content;
   if (prompt) return promptLines(prompt, place.filter, scope, width);
-  // One way out is enough to name, and it is named before the less important keys.
-  const wayOut = trail.length > 0 ? 'back' : 'quit';
-  const hints = hintsIn(scope).filter(({ action }) => action === wayOut || (action !== 'back' && action !== 'quit'));
+  // One way out is enough to name.
+  const otherWay = trail.length > 0 ? 'quit' : 'back';
+  const hints = hintsIn(scope).filter(({ action }) => action !== otherWay && canWork(action, content, isRecording));
   return [
     ...(notice ? wrapped(styled(notice.tone, notice.text), width).slice(0, MOST_NOTICE_LINES) : []),
     ...(place.filter && !notice ? [line(strong('/'), place.filter, faint('   esc clears the filter'))] : []),

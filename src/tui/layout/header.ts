@@ -20,6 +20,8 @@ const countsOf = remembering((entries: readonly Entry[]) => {
   return counts;
 });
 
+export const isRecording = ({ kind }: Origin): boolean => kind !== 'argocd' && kind !== 'core';
+
 function ageLine({ kind, capturedAt }: Origin, freshness: Freshness, now: number): Line {
   if (kind === 'files') return faint('from files');
   if (kind === 'demo') return faint('recorded');
@@ -77,7 +79,7 @@ function clusterLine({ fleet }: Model, { app }: Content): Line {
   const { name, server } = entry?.application.spec.destination ?? {};
   const context = entry?.latest?.evidence.cluster?.name;
   return faint(
-    context ? `context ${context}` : (name ?? server) && `cluster ${name ?? server?.replace('https://', '')}`,
+    context ? `kube context ${context}` : (name ?? server) && `cluster ${name ?? server?.replace('https://', '')}`,
   );
 }
 

@@ -1,11 +1,10 @@
-import { syncStatusOf } from '../../evidence/application.ts';
 import { groupByCause } from '../../report/groups.ts';
 import { count } from '../../text/words.ts';
 import { type Entry, isListed } from '../fleet/entry.ts';
 import { filterApps } from '../fleet/filter.ts';
 import { faint, type Line, line, styled } from '../screen/line.ts';
 import { table, widestOf } from '../screen/table.ts';
-import { paragraphs, prose, wrapped } from '../screen/wrap.ts';
+import { hanging, paragraphs, prose, wrapped } from '../screen/wrap.ts';
 import { type Place, selectedIndex } from '../state/state.ts';
 import type { View } from '../state/view.ts';
 import { remembering } from '../work/slot.ts';
@@ -40,9 +39,11 @@ function previewLines(entry: Entry, { state, textWidth }: Model): Line[] {
   if (entry.error) return wrapped(styled('bad', entry.error), textWidth);
   if (!entry.diagnosis || !entry.troubled || state.guided) return [];
   const headlines = [...new Set(entry.diagnosis.findings.map(({ headline }) => headline))];
-  const [first = [], ...others] = headlines.slice(0, MOST_HEADLINES).map((each) => wrapped(prose(each), textWidth));
+  const shown = headlines
+    .slice(0, MOST_HEADLINES)
+    .flatMap((each) => hanging(headlines.length > 1 && '- ', prose(each), textWidth));
   const rest = headlines.length > MOST_HEADLINES ? [faint(`and ${headlines.length - MOST_HEADLINES} more`)] : [];
-  return paragraphs([...safetyLines(entry.diagnosis, textWidth), ...first, ...others.flat(), ...rest]);
+  return [...safetyLines(entry.diagnosis, textWidth), ...shown, ...rest];
 }
 
 function emptyLines({ fleet, state, textWidth }: Model, filter: string): Line[] {
@@ -54,8 +55,7 @@ function emptyLines({ fleet, state, textWidth }: Model, filter: string): Line[] 
     return say(hidden > 0 ? `No app here matches. \`a\` shows ${count(hidden, 'other app')}.` : 'No app matches.');
   }
   if (entries.length === 0) return say('There are no apps that you may see, or none that pass the filters.');
-  if (entries.some(({ application }) => syncStatusOf(application) !== 'Synced'))
-    return say('No app has this cause any more.');
+  if (state.trail.length > 0) return say('No app has this cause any more.');
   return say(
     entries.length === 1 ? 'The only app is Synced.' : `All ${entries.length} apps are Synced.`,
     'Green is not proof: `A` looks for the drift that Synced hides. `a` lists the apps.',

@@ -2,12 +2,13 @@
 import { type Group, groupsOf, notRunOf, tally } from '../../audit/groups.ts';
 import type { Audit, AuditFinding, Severity } from '../../audit/result.ts';
 import { auditMarkdown } from '../../report/audit/markdown.ts';
-import { count, series } from '../../text/words.ts';
+import { someOf } from '../../report/values.ts';
+import { count } from '../../text/words.ts';
 import { matching } from '../fleet/filter.ts';
 import { faint, joined, type Line, line, styled } from '../screen/line.ts';
 import { table, widestOf } from '../screen/table.ts';
 import type { Tone } from '../screen/theme.ts';
-import { paragraphs, prose, wrapped } from '../screen/wrap.ts';
+import { prose, wrapped } from '../screen/wrap.ts';
 import { type Place, selectedIndex } from '../state/state.ts';
 import { bullets, section } from '../steps/parts.ts';
 import { remembering } from '../work/slot.ts';
@@ -27,8 +28,7 @@ const reportOf = (audit: Audit, all: boolean): Output => ({
   fileName: 'audit.md',
 });
 
-const named = (names: readonly string[]): string =>
-  series(names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED), `${names.length - MOST_NAMED} more`] : names);
+const named = (names: readonly string[]): string => someOf(names, MOST_NAMED);
 
 const unknownsOf = remembering((audit: Audit): string[] => [
   ...audit.problems.map(({ app, message }) => (app ? `${app}: ${message}` : message)),
@@ -131,7 +131,7 @@ function findingsContent({ state, width, textWidth }: Model, place: Place, audit
   return {
     ...common,
     list: { ids, index, heading, row: (position) => line(findings[position] && row(findings[position])), spare: 8 },
-    text: paragraphs(auditSummaryLines(finding, textWidth)),
+    text: auditSummaryLines(finding, textWidth),
     opens: { name: 'audit-finding', id: finding.id },
   };
 }

@@ -14,7 +14,7 @@ import type { Content, List, Model, Output } from './content.ts';
 import { exportBody } from './export.ts';
 
 /** The plan's fixes, and the user's own rule after them. */
-export function fixesOf({ edited }: UiState, app: string, finding: PlannedFinding): readonly Fix[] {
+function fixesOf({ edited }: UiState, app: string, finding: PlannedFinding): readonly Fix[] {
   const own = edited.get(markKey({ app, finding: finding.id }))?.fix;
   return own ? [...finding.fixes, own] : finding.fixes;
 }

@@ -1,4 +1,4 @@
-import { count, series } from '../../text/words.ts';
+import { someOf } from '../../report/values.ts';
 import { matching } from '../fleet/filter.ts';
 import { faint, line } from '../screen/line.ts';
 import { table } from '../screen/table.ts';
@@ -40,14 +40,13 @@ export function groupsView(
     ],
     width - 2,
   );
-  const names = group.members.slice(0, MOST_NAMES).map(({ app }) => app.name);
-  const others = group.members.length - names.length;
+  const names = group.members.map(({ app }) => app.name);
   return {
     scope: 'groups',
     crumbs,
     list: { ids, index, heading, row: (position) => line(groups[position] && row(groups[position])), spare: 4 },
     text: [
-      ...wrapped(line(faint('In '), series(others > 0 ? [...names, count(others, 'other')] : names)), textWidth),
+      ...wrapped(line(faint('In '), someOf(names, MOST_NAMES)), textWidth),
       ...wrapped(
         line(names.length > 1 && faint(`In ${names[0]}: `), prose(group.members[0]?.findings[0]?.headline ?? '')),
         textWidth,

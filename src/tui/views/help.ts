@@ -1,6 +1,5 @@
 import { pageOf } from '../../explain/pages.ts';
-import { series } from '../../text/words.ts';
-import { FILTER_TERMS } from '../fleet/filter.ts';
+import { FILTER_HELP } from '../fleet/filter.ts';
 import { appliesIn, KEY_TABLE, type UiBinding } from '../keys.ts';
 import { pageLines } from '../learn/pages.ts';
 import { helpLines } from '../screen/keymap.ts';
@@ -10,10 +9,6 @@ import type { Scope } from '../state/view.ts';
 import { section } from '../steps/parts.ts';
 import { remembering } from '../work/slot.ts';
 import type { Content, Model } from './content.ts';
-
-export const FILTER_HELP = `Words match names loosely, and reasons exactly. The list of apps also takes the terms ${series(
-  Object.keys(FILTER_TERMS).map((term) => `\`${term}:\``),
-)}, as in \`project:shop label:team=web pay\`.`;
 
 /** The keys of the screen that asked come first. */
 export function helpView({ textWidth }: Model, scope: Scope): Content {

@@ -27,7 +27,7 @@ const LANES: readonly { label: string; kind: Event['kind']; mark: (event: Event)
 ];
 
 /** One lane for each kind of event, and the status as a band: `=` while Synced and `!` while not. */
-export function laneLines(events: readonly Event[], now: number, width: number): Line[] {
+function laneLines(events: readonly Event[], now: number, width: number): Line[] {
   const start = Date.parse(events[0]?.at ?? '');
   const cells = width - LABEL;
   if (events.length < 3 || !(now > start) || cells < 10) return [];

@@ -1,6 +1,6 @@
 // The five steps for one finding.
-import type { Plan } from '../../diagnosis/diagnosis.ts';
-import { gapsOf } from '../../evidence/evidence.ts';
+import type { Diagnosis } from '../../diagnosis/diagnosis.ts';
+import { type Evidence, gapsOf } from '../../evidence/evidence.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { describeResource } from '../../object/resource.ts';
 import { capitalised } from '../../text/words.ts';
@@ -12,7 +12,6 @@ import { STEPS, type Step, type WalkView } from '../state/view.ts';
 import { bullets } from '../steps/parts.ts';
 import { whatLines } from '../steps/what.ts';
 import { whoLines } from '../steps/who.ts';
-import type { Loaded } from '../work/slot.ts';
 import { caveatLines } from './app.ts';
 import type { Content, Model } from './content.ts';
 import { fixSteps } from './fixes.ts';
@@ -28,8 +27,8 @@ const tabs = (current: Step): Line =>
     ' ',
   );
 
-function sourceLines({ work, textWidth }: Model, entry: Entry, view: WalkView, finding: Finding): Line[] {
-  const { value, error, busy } = work.location((entry.diagnosis ?? view.origin).evidence, finding);
+function sourceLines({ work, textWidth }: Model, evidence: Evidence, finding: Finding): Line[] {
+  const { value, error, busy } = work.location(evidence, finding);
   if (!value) return error ? wrapped(styled('warn', error), textWidth) : [];
   return [
     ...hanging(faint('In the checkout: '), busy ? faint('looking…') : line(value.place), textWidth),
@@ -37,42 +36,61 @@ function sourceLines({ work, textWidth }: Model, entry: Entry, view: WalkView, f
   ];
 }
 
-const hasFinding = (findings: readonly Finding[] | undefined, id: string): boolean =>
-  findings?.some((each) => each.id === id) ?? false;
-
 type Body = Omit<Content, 'crumbs'>;
 
-function stepBody(model: Model, place: Place<WalkView>, entry: Entry, plan: Loaded<Plan>, finding: Finding): Body {
+function explanationBody(
+  model: Model,
+  view: WalkView,
+  { evidence }: Diagnosis,
+  finding: Finding,
+  holdBack: boolean,
+): Body {
+  const { textWidth } = model;
+  const isWhat = view.step === 'what';
+  const command = isWhat ? finding.commands.what : finding.commands.who;
+  return {
+    scope: view.step,
+    text: isWhat
+      ? whatLines(finding, textWidth, { holdBack, source: sourceLines(model, evidence, finding) })
+      : whoLines(finding, textWidth, { allWebhooks: view.allWebhooks, gaps: gapsOf(evidence) }),
+    output: command ? { noun: 'the command', text: () => command } : undefined,
+  };
+}
+
+function stepBody(model: Model, place: Place<WalkView>, diagnosis: Diagnosis, finding: Finding): Body {
   const { view } = place;
-  const { state, textWidth } = model;
+  const { state, work, textWidth } = model;
+  const explains = view.step === 'what' || view.step === 'who';
+  // Checking fixes holds up the keys for a moment, so it waits until the user is waiting for it.
+  if (explains && !state.guided) return explanationBody(model, view, diagnosis, finding, false);
+  const plan = work.plan(diagnosis);
   const planned = plan.value?.findings.find(({ id }) => id === view.finding);
-  const questions = state.guided && planned ? openQuestions(planned, view) : [];
-  const question = questions.find(({ step }) => step === view.step);
-  const pending = { scope: view.step, text: waitingLines(plan, 'Building and checking the fixes', textWidth) };
-  if (state.guided && !planned) return pending;
-  if (question) return questionContent(question, place, textWidth);
-  if (view.step === 'what' || view.step === 'who') {
-    const command = finding.commands[view.step];
-    const holdBack = questions.some(({ step }) => step === 'who');
-    const gaps = gapsOf((plan.value ?? view.origin).evidence);
-    const text =
-      view.step === 'what'
-        ? whatLines(finding, textWidth, { holdBack, source: sourceLines(model, entry, view, finding) })
-        : whoLines(finding, textWidth, { allWebhooks: view.allWebhooks, gaps });
-    return { scope: view.step, text, output: command ? { noun: 'the command', text: () => command } : undefined };
+  if (!plan.value || !planned) {
+    const gone = [line('The dry runs changed the diagnosis, and this field has no fix of its own now.')];
+    const text = plan.value && !plan.busy ? gone : waitingLines(plan, 'Building and checking the fixes', textWidth);
+    return { scope: view.step, text, output: 'The fixes are not ready yet.' };
   }
-  return plan.value && planned ? fixSteps(model, place, plan.value, planned) : pending;
+  const questions = state.guided ? openQuestions(planned, view) : [];
+  const question = questions.find(({ step }) => step === view.step);
+  if (question) return questionContent(question, place, textWidth);
+  if (!explains) return fixSteps(model, place, plan.value, planned);
+  return explanationBody(
+    model,
+    view,
+    diagnosis,
+    finding,
+    questions.some(({ step }) => step === 'who'),
+  );
 }
 
 export function walkView(model: Model, place: Place<WalkView>, entry: Entry): Content {
   const { view } = place;
-  const current = hasFinding(entry.diagnosis?.findings, view.finding) ? entry.diagnosis : undefined;
+  const isIt = ({ id }: Finding): boolean => id === view.finding;
+  const current = entry.diagnosis?.findings.some(isIt) ? entry.diagnosis : undefined;
   const diagnosis = current ?? view.origin;
-  const plan = model.work.plan(diagnosis);
-  const findings = hasFinding(plan.value?.findings, view.finding) ? plan.value?.findings : diagnosis.findings;
-  const finding = findings?.find(({ id }) => id === view.finding);
+  const finding = diagnosis.findings.find(isIt);
   if (!finding) return { scope: 'text', crumbs: [entry.name], text: [] };
-  const body = stepBody(model, place, entry, plan, finding);
+  const body = stepBody(model, place, diagnosis, finding);
   const gone = styled('warn', 'The newest diagnosis no longer has this difference.');
   return {
     app: entry.key,

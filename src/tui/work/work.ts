@@ -79,6 +79,7 @@ export function createWork(services: Services): Work {
         const audit = await auditFleet(applications, {
           jq,
           signal,
+          run: source.run,
           gather: (application) => source.gather(application, { depth: 'audit', signal }),
           onProgress: (progress) => publish({ ...progress, soFar: once(progress.soFar) }),
         });

@@ -1,0 +1,55 @@
+// The UI on the demo fleet: how soon it is there, how quickly it answers, and what it costs.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startWhydrift, type Terminal, type Wanted } from '../test/support/terminal.ts';
+import { type Bench, medianOf, timed } from './harness.ts';
+import { downAndUp, keyTime, listed, SIZE, settled, startMetered } from './support/ui.ts';
+
+const RUNS = 9;
+const IDLE_MS = 3000;
+const unit = 'x node -e 0';
+
+const timeUntil = (wanted: (terminal: Terminal) => Wanted): Promise<number> =>
+  medianOf(RUNS, async () => {
+    const started = performance.now();
+    const terminal = startWhydrift(['--demo'], SIZE);
+    await terminal.waitFor(wanted(terminal));
+    const elapsed = performance.now() - started;
+    await terminal.stop();
+    return elapsed;
+  });
+
+export default async function ui({ nodeStart, scratch, report }: Bench): Promise<void> {
+  const starts = [
+    { name: 'the first frame', wanted: () => 'whydrift', atMost: 5 },
+    { name: "the demo's list", wanted: () => listed, atMost: 7 },
+    { name: "the demo's list, with every reason", wanted: settled, atMost: 12 },
+  ];
+  for (const { name, wanted, atMost } of starts) {
+    report({ name, value: (await timeUntil(wanted)) / (await nodeStart()), unit, goal: { atMost } });
+  }
+
+  const terminal = startMetered(['--demo'], scratch);
+  try {
+    await terminal.waitFor(settled(terminal));
+    const key = await keyTime(terminal, downAndUp(10));
+    report({ name: 'a key to its frame, at 120x40', value: key / (await nodeStart()), unit, goal: { atMost: 0.7 } });
+
+    terminal.press('/', 'payments', 'enter', 'enter', 'enter', '5');
+    await terminal.waitFor('f file');
+    report({
+      name: 'the UI, after a walk to the export',
+      value: (await terminal.usage()).peak,
+      unit: 'MB',
+      goal: { atMost: 150 },
+    });
+
+    // The garbage collector and the compiler tidy up for some seconds after the last key.
+    await sleep(5 * IDLE_MS);
+    const before = await terminal.usage();
+    const idle = await timed(() => sleep(IDLE_MS));
+    const busy = (await terminal.usage()).cpu - before.cpu;
+    report({ name: 'the UI while idle', value: (100 * busy) / idle, unit: '% of a core', goal: { atMost: 0.5 } });
+  } finally {
+    await terminal.stop();
+  }
+}

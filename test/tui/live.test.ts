@@ -1,0 +1,100 @@
+import { describe, expect, it } from 'vitest';
+import { recorded, recordedLines } from '../support/recordings.ts';
+import { replayed } from '../support/sources.ts';
+import { live, saying, selectedRow, ui } from './driver.ts';
+
+const appOf = (id) => recorded(`cases/${id}/argocd.json`)[''].body;
+const renamed = (app, name) => ({ ...app, metadata: { ...app.metadata, name } });
+const withSync = (app, sync) => ({ ...app, status: { ...app.status, sync: { ...app.status.sync, ...sync } } });
+
+describe('the live view', () => {
+  it.each([
+    ['hpa-self-heal', /orders .*HPA api sets spec.replicas/],
+    ['flapping-caught-synced', /scheduler .*\w{4,}.* \w/],
+    ['timestamp-loop', /notifier .*webhook stamp/],
+  ])('keeps the app of %s listed, with its reason, through its recorded fight', async (id, row) => {
+    const { server, terminal } = await live([id, 'rule-doing-its-job']);
+    const bystander = appOf('rule-doing-its-job');
+    for (const [number, event] of recordedLines(`cases/${id}/stream.jsonl`).entries()) {
+      await server.emit(event);
+      // One more app in the header shows that the event before it has been drawn.
+      await server.emit({ type: 'ADDED', application: renamed(bystander, `bystander-${number}`) });
+      const screen = await terminal.waitFor(` ${number + 3} apps`);
+      expect(screen.split('\n')[selectedRow(screen)]).toMatch(row);
+    }
+    await terminal.waitFor(/flapping, \d+x|looping, \d+x/);
+  });
+
+  it('keeps the selection on its app while rows come and go, and marks a deleted app', async () => {
+    const { server, terminal } = await live(['hpa', 'image-mirror']);
+    await terminal.go('j', '> payments');
+    await server.emit({ type: 'ADDED', application: renamed(appOf('hpa'), 'aardvark') });
+    expect(await terminal.waitFor('aardvark')).toContain('> payments');
+    await terminal.go('enter enter', '[1 What]');
+    await server.emit({ type: 'DELETED', application: appOf('image-mirror') });
+    expect(await terminal.waitFor('This app was deleted')).toContain('mirror.example.com');
+    await terminal.go('esc esc', /> payments +deleted/);
+  });
+
+  it('says that the data is stale while the stream is down, and recovers', async () => {
+    const { server, terminal } = await live(['hpa']);
+    server.intercept(({ api }) => (api === 'argocd' ? { status: 500, body: { message: 'down' } } : undefined));
+    server.cut();
+    expect(await terminal.waitFor(/STALE for \d+s/)).toContain('HPA');
+    server.intercept(undefined);
+    await terminal.waitFor(/live$/m);
+  });
+
+  it('shows what Argo CD alone can tell while the cluster does not answer', async () => {
+    const server = await replayed(['hpa']);
+    server.intercept(({ api }) => (api === 'kubernetes' ? 'handled' : undefined));
+    const terminal = ui(['--request-timeout', '600'], { env: server.env });
+    expect(await terminal.waitFor(/so far: .*replicas/)).toContain('diagnosing 1');
+    terminal.press('q');
+    expect(await terminal.exited).toBe(0);
+  });
+
+  it('shows one broken app beside the others', async () => {
+    const server = await replayed(['hpa', 'image-mirror']);
+    server.intercept(({ path }) =>
+      path.includes('/checkout') ? { status: 500, body: { message: 'planted' } } : undefined,
+    );
+    const terminal = ui([], { env: server.env, columns: 160 });
+    await terminal.waitFor(/checkout .*(planted|500)[\s\S]*payments .*mirror.example.com/);
+  });
+
+  it('names the permission that would close a gap', async () => {
+    const { terminal } = await live(['image-mirror'], { access: 'view', rows: 40 });
+    await terminal.go('enter enter 2', /Could not be checked[\s\S]*mutatingwebhookconfigurations/);
+  });
+
+  it('lets the user pick a kube context', async () => {
+    const { terminal } = await live(['hpa']);
+    await terminal.go('C', /> recorded \(in use\) +https:/);
+    await terminal.go('enter', 'Trying the context recorded');
+  });
+
+  it('verifies a fix, and says so when the drift comes back', async () => {
+    const { server, terminal } = await live(['hpa']);
+    await terminal.go('v', saying('sees no new commit'));
+    expect(server.requests.some(({ query }) => query.has('refresh'))).toBe(true);
+    await server.emit({
+      type: 'MODIFIED',
+      application: withSync(appOf('hpa'), { status: 'Synced', revision: 'fixed' }),
+    });
+    await terminal.waitFor(saying('Argo CD has the change, and the app is Synced'));
+    await server.emit({ type: 'MODIFIED', application: withSync(appOf('hpa'), { revision: 'fixed' }) });
+    await terminal.waitFor('The fix does not hold');
+  });
+
+  it("shows a cluster's escape codes as text", async () => {
+    const { server, terminal } = await live(['hpa'], { columns: 160 });
+    const app = appOf('hpa');
+    await server.emit({
+      type: 'MODIFIED',
+      application: { ...app, spec: { ...app.spec, project: '\u001b]0;planted\u0007' } },
+    });
+    await terminal.go('enter', 'project \\u001b]0;planted');
+    expect(terminal.output()).not.toContain('\u001b]0;');
+  });
+});

@@ -1,0 +1,149 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { RECORDINGS } from '../support/recordings.ts';
+import { scratchFolder } from '../support/sources.ts';
+import { demo, saying, selectedRow } from './driver.ts';
+
+const clipboardOf = (terminal) => Buffer.from(/\]52;c;([\w+/=]*)/.exec(terminal.output())[1], 'base64').toString();
+
+function checkoutOf(id) {
+  const folder = scratchFolder();
+  cpSync(`${RECORDINGS}/cases/${id}/repo`, folder, { recursive: true });
+  execFileSync('git', ['init', '-q'], { cwd: folder });
+  return folder;
+}
+
+describe('the list', () => {
+  it('gives each troubled app its reason, and lists Synced apps on request', async () => {
+    const terminal = await demo();
+    expect(terminal.screen()).toMatch(/payments +stuck \w+ +webhook mirror.example.com rewrites image/);
+    expect(terminal.screen()).toMatch(/scheduler +flapping/);
+    await terminal.go('/ fraud', 'a shows 1 other app');
+    await terminal.go('enter a', /> fraud +Synced/);
+  });
+
+  it('filters loosely by name and by terms, with keys that arrive joined', async () => {
+    const terminal = await demo();
+    expect(await terminal.go('/pymnt enter', '> payments')).not.toContain('orders');
+    const screen = await terminal.go('esc /cause:autosc enter', '/cause:autosc ');
+    expect(screen).toMatch(/orders[\s\S]*shipping/);
+    expect(screen).not.toContain('payments');
+  });
+
+  it('exports a whole cause at once', async () => {
+    const terminal = await demo([], { rows: 60 });
+    await terminal.go('g /mirror enter', />\s+2 {2}admission-mutation by webhook mirror.example.com/);
+    const screen = await terminal.go('x', 'f file');
+    expect(screen).toMatch(/Deployment payments\/api[\s\S]*Deployment shipping\/api/);
+  });
+
+  it('says why a key cannot work on a recording', async () => {
+    const terminal = await demo();
+    await terminal.go('r', 'This is a recording');
+    await terminal.go('E', 'E does nothing on this screen');
+  });
+
+  it('fits a terminal that is resized, however small', async () => {
+    const terminal = await demo();
+    terminal.resize(160, 50);
+    await terminal.waitFor('NAMESPACE');
+    terminal.resize(24, 7);
+    await terminal.go('j', /^ > orders[\s\S]*\? help$/m);
+    terminal.resize(80, 24);
+    expect(selectedRow(await terminal.waitFor(/> orders +flapping, \d+x +HPA/))).toBeGreaterThan(0);
+  });
+});
+
+describe('the walk', () => {
+  it('goes from the field to its writer, a checked fix and a saved rule', async () => {
+    const terminal = await demo(['payments'], { rows: 40 });
+    const what = await terminal.go('enter', '[1 What]');
+    expect(what).toMatch(/git +ghcr.io\/acme\/api:2.4.1[\s\S]*live +mirror.example.com\/acme\/api:2.4.1/);
+    expect(what).toContain('$ argocd app diff payments');
+    expect(await terminal.go('enter', '[2 Who]')).toMatch(/Writer +mirror.example.com/);
+    await terminal.go('w', /out {2}\S+\.\S+: \w/);
+    expect(await terminal.go('enter', 'recommended')).toMatch(/> git .*\n +ignore /);
+    await terminal.go('down enter', saying('a change in git to these would go unseen'));
+    await terminal.go('enter', 'f file');
+    await terminal.go('f ctrl-u rule.yaml enter', 'Saved the export');
+    expect(readFileSync(`${terminal.home}/rule.yaml`, 'utf8')).toContain('jqPathExpressions');
+    terminal.press('q');
+    await terminal.exited;
+    expect(terminal.screen()).toContain('rule.yaml');
+  });
+
+  it('overwrites no file unasked', async () => {
+    const terminal = await demo(['payments']);
+    writeFileSync(`${terminal.home}/mine`, 'mine');
+    await terminal.go('n', 'f file');
+    await terminal.go('f ctrl-u mine enter', 'Overwrite it?');
+    await terminal.go('enter', 'Nothing was written');
+    expect(readFileSync(`${terminal.home}/mine`, 'utf8')).toBe('mine');
+    await terminal.go('f ctrl-u mine enter y', 'Saved the note');
+    expect(readFileSync(`${terminal.home}/mine`, 'utf8')).toContain('mirror.example.com');
+  });
+
+  it('shows the file and line, and writes marked fixes to the checkout only once confirmed', async () => {
+    const repo = checkoutOf('three-causes');
+    const manifest = () => readFileSync(`${repo}/deploy/deployment.yaml`, 'utf8');
+    const before = manifest();
+    const terminal = await demo(['shipping', '--repo', repo], { rows: 50 });
+    await terminal.go('enter', /In the checkout: deploy\/deployment.yaml:\d+/);
+    await terminal.go('esc space down down space', '2 marked');
+    await terminal.go('x', 'w write to checkout');
+    await terminal.go('w n', 'Nothing was written');
+    expect(manifest()).toBe(before);
+    await terminal.go('w y', saying('Nothing was committed'));
+    expect(manifest()).toBe(before.replace(/ +replicas: 2\n/, '').replace('ghcr.io', 'mirror.example.com'));
+  });
+
+  it('checks a rule again after it was edited, and keeps text that does not parse', async () => {
+    const editor = `${scratchFolder()}/editor`;
+    const rule = '[{group: apps, kind: Deployment, jsonPointers: [/spec/paused]}]';
+    writeFileSync(editor, `if grep -q unfinished "$1"; then echo '${rule}' > "$1"; else echo '[unfinished' > "$1"; fi`);
+    const terminal = await demo(['payments'], { env: { EDITOR: `sh ${editor}` } });
+    await terminal.go('enter 3', 'recommended');
+    await terminal.go('E', saying('not valid YAML'));
+    expect(await terminal.go('E', 'Your edited rule')).toContain('FAILS');
+  });
+
+  it('finds that a proposed rule which is saved unchanged still holds', async () => {
+    const terminal = await demo(['orders'], { env: { EDITOR: 'true' } });
+    await terminal.go('enter 3', 'recommended');
+    expect(await terminal.go('E', 'Your edited rule')).toMatch(/^ holds /m);
+  });
+
+  it('holds the answer back in guided mode until it is given', async () => {
+    const terminal = await demo(['payments', '--guided']);
+    expect(terminal.screen()).not.toMatch(/webhook/i);
+    await terminal.go('enter', 'enter answer');
+    await terminal.go('enter', 'Not quite.');
+    await terminal.go('down enter', 'Right.');
+    expect(await terminal.go('enter', 'enter next')).not.toMatch(/webhook/i);
+    await terminal.go('m', 'Webhook mirror.example.com rewrites');
+  });
+
+  it('explains the cause, lists the keys, and comes back to the same place', async () => {
+    const terminal = await demo(['shipping']);
+    await terminal.go('down e', 'Explain > manual-edit');
+    await terminal.go('?', 'Getting around');
+    await terminal.go('esc esc', /> Deployment api +env/);
+  });
+});
+
+describe('on call', () => {
+  it('says what a sync would do and how to stop the loop', async () => {
+    const terminal = await demo(['orders']);
+    expect(terminal.screen()).toMatch(/Safe to sync\? NO +A sync would scale/);
+    await terminal.go('t', 'To stop the loop for now');
+    await terminal.go('c', 'OSC 52');
+    expect(clipboardOf(terminal)).toBe('argocd app set orders --self-heal=false');
+  });
+
+  it('finds the drift that Synced hides', async () => {
+    const terminal = await demo();
+    await terminal.go('A', /^ \d+ apps {2}\d+ high/m);
+    await terminal.go('/hidden-by enter enter enter', /live +ghcr.io\/acme\/api:2.4.2-hotfix/);
+  });
+});
