@@ -13,16 +13,17 @@ import { recordedSource } from '../recorded.ts';
 import { applicationShape } from '../snapshot/application-shape.ts';
 import type { Source } from '../source.ts';
 import { evidenceFromFiles } from './evidence.ts';
-import { pairUp } from './pairs.ts';
+import { pairUp, trackerOf } from './pairs.ts';
 
 const read = (file: string): KubeObject[] => parseManifests(readText(file), file === '-' ? 'standard input' : file);
 
-/** The one Application that is not itself among the manifests is taken for the app. */
-function applicationAmong(objects: readonly KubeObject[]): Application | undefined {
-  const [found, ...others] = objects.filter(
-    (each) => each.kind === 'Application' && refOf(each).group === 'argoproj.io',
-  );
-  if (!found || others.length > 0) return undefined;
+/** The Application that the live objects' tracking marks name, or else the only one. */
+function applicationAmong(objects: readonly KubeObject[], tracker: string | undefined): Application | undefined {
+  const all = objects.filter((each) => each.kind === 'Application' && refOf(each).group === 'argoproj.io');
+  const isTracker = (each: KubeObject): boolean =>
+    [nameOf(each), `${refOf(each).namespace}_${nameOf(each)}`].includes(tracker ?? '');
+  const found = all.find(isTracker) ?? (all.length === 1 ? all[0] : undefined);
+  if (!found) return undefined;
   const application = { ...found, metadata: { namespace: 'argocd', ...found.metadata } };
   const { issues } = v.safeParse(applicationShape, application, { abortEarly: true });
   if (issues) throw new UserError(`The Application ${nameOf(found)} has no valid ${v.getDotPath(issues[0])}.`);
@@ -64,7 +65,10 @@ export function filesSource({
   );
   const paired = new Set(resources.map((each) => each.live));
   const objects = [...live, ...more];
-  const application = applicationAmong(objects.filter((each) => !paired.has(each)));
+  const application = applicationAmong(
+    objects.filter((each) => !paired.has(each)),
+    resources.map((each) => trackerOf(each.live)).find(Boolean),
+  );
   const contents = { name: liveFile, resources, objects, application, hasWebhooks: webhooks !== undefined };
   const { app, ...shared } = evidenceFromFiles(contents, createJq({ engine: jqEngine }));
   keepRedactor(app.application, redactor);

@@ -33,12 +33,15 @@ export function exchange(route: Route, asked: Exchange): Promise<IncomingMessage
       reject(timedOut(timeoutMs));
       request.destroy();
     };
-    const waiting = setTimeout(giveUp, timeoutMs);
+    let isWaiting = true;
+    // After a busy spell, timers run before the replies that came meanwhile are read.
+    const waiting = setTimeout(() => setImmediate(() => isWaiting && giveUp()), timeoutMs);
     request.on('error', (error) => {
       clearTimeout(waiting);
       reject(error);
     });
     request.on('response', (response) => {
+      isWaiting = false;
       clearTimeout(waiting);
       const cutOffAfter = (milliseconds: number) => (): void => void response.destroy(timedOut(milliseconds));
       const silence = quietMs ?? timeoutMs;

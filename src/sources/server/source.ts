@@ -1,7 +1,7 @@
 // A running Argo CD, and the clusters that its apps deploy to, as a source.
 import pLimit from 'p-limit';
 import { type Application, appKey } from '../../evidence/application.ts';
-import type { DryRun, Gap } from '../../evidence/evidence.ts';
+import type { DryRun } from '../../evidence/evidence.ts';
 import { createRedactor, redactorOf } from '../../evidence/redact.ts';
 import { UserError } from '../../text/errors.ts';
 import { hasStatus } from '../http/errors.ts';
@@ -65,7 +65,7 @@ export function serverSource(connection: Connection): Source {
     },
     gather: (application, gathering) => gather(connection, application, gathering),
     async run(evidence, experiments, signal) {
-      const gaps: Gap[] = [];
+      const gaps = new Map(evidence.app.gaps.map((gap) => [gap.message, gap]));
       const { app, ...shared } = await withResults(evidence, experiments, async ({ manifest }): Promise<DryRun> => {
         const notRun = (message: string): DryRun => ({ request: manifest, outcome: 'not-run', message });
         if (options.dryRun === false) return notRun('Dry runs are turned off by --no-dry-run.');
@@ -74,12 +74,12 @@ export function serverSource(connection: Connection): Source {
         const { result, gap } = await inTurn(() =>
           dryRun(cluster, manifest, redactorOf(evidence.app.application), signal),
         );
-        if (gap) gaps.push(gap);
+        if (gap) gaps.set(gap.message, gap);
         return result;
       });
       return {
         ...shared,
-        app: { ...app, gaps: [...app.gaps, ...gaps.toSorted((a, b) => a.message.localeCompare(b.message))] },
+        app: { ...app, gaps: [...gaps.values()] },
       };
     },
     watch: (filter, onEvent, signal) =>

@@ -1,0 +1,242 @@
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { makeCertificate } from '../support/certificate.ts';
+import { argoConfigFor, serve } from '../support/loopback.ts';
+import { gatherApp, refusalOf, replayed } from '../support/sources.ts';
+
+const names = async (opening) => (await (await opening).listApps()).map(({ metadata }) => metadata.name);
+const refusal = (opening) => refusalOf(names(opening));
+const configure = (server, settings, user = { 'auth-token': server.world.token }, address = server.argocd.address) =>
+  writeFileSync(`${server.home}/config`, argoConfigFor(address, settings, user));
+
+/** A server that lists no apps, and keeps the requests that it got. */
+async function emptyArgo(tls) {
+  const seen = [];
+  const server = await serve((request, response) => {
+    seen.push(request);
+    response.end('{"metadata":{},"items":null}');
+  }, tls);
+  onTestFinished(server.stop);
+  return { ...server, seen };
+}
+
+function setEnv(variables) {
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+}
+
+describe('finding Argo CD', () => {
+  it('needs no config file, given the environment', async () => {
+    const { open, argocd, world, certificate, home } = await replayed(['hpa']);
+    const env = {
+      ARGOCD_CONFIG_DIR: `${home}/none`,
+      ARGOCD_SERVER: argocd.address,
+      ARGOCD_AUTH_TOKEN: `${world.token}\n`,
+    };
+    const ARGOCD_OPTS = `--grpc-web --server-crt '${certificate.certFile}' --loglevel=debug`;
+    expect(await names(open({}, { ...env, ARGOCD_OPTS }))).toEqual(['checkout']);
+  });
+
+  it('ranks a flag over ARGOCD_OPTS, and that over the environment', async () => {
+    const { open, world } = await replayed(['hpa']);
+    expect(await names(open({}, { ARGOCD_OPTS: `--auth-token ${world.token}`, ARGOCD_AUTH_TOKEN: 'no' }))).toHaveLength(
+      1,
+    );
+    expect(await names(open({ authToken: world.token }, { ARGOCD_OPTS: '--auth-token no' }))).toHaveLength(1);
+  });
+
+  it('speaks plain HTTP under a root path, with extra headers', async () => {
+    const [{ open }, plain] = [await replayed(['hpa']), await emptyArgo()];
+    await names(
+      open({ server: plain.address, plaintext: true, grpcWebRootPath: '/cd/', header: ['A: 1,B: two, three'] }),
+    );
+    expect(plain.seen[0]).toMatchObject({ url: '/cd/api/v1/applications', headers: { a: '1', b: 'two, three' } });
+  });
+
+  it("puts the token in a cookie where a proxy's header takes its place", async () => {
+    const server = await replayed(['hpa']);
+    expect(await names(server.open({ header: ['Authorization: Basic abc'] }))).toHaveLength(1);
+    expect(server.requests[0].headers.authorization).toBe('Basic abc');
+  });
+
+  it('presents a client certificate', async () => {
+    const { open, home, certificate } = await replayed(['hpa']);
+    const client = makeCertificate(home, 'client');
+    const guarded = await emptyArgo({ ...certificate, ca: client.cert, requestCert: true });
+    await names(
+      open({ server: guarded.address, insecure: true, clientCrt: client.certFile, clientCrtKey: client.keyFile }),
+    );
+    expect(guarded.seen[0].socket.authorized).toBe(true);
+  });
+
+  it("trusts the operating system's authorities", async () => {
+    const server = await replayed(['hpa']);
+    configure(server, {});
+    setEnv({ SSL_CERT_FILE: server.certificate.certFile });
+    expect(await names(server.open())).toEqual(['checkout']);
+  });
+
+  it('tunnels through HTTPS_PROXY', async () => {
+    const server = await replayed(['hpa']);
+    const proxy = await emptyArgo();
+    const tunnels = [];
+    proxy.server.on('connect', (request, socket) => {
+      tunnels.push(request);
+      socket.on('error', () => {}).write('HTTP/1.1 200 OK\r\n\r\n');
+      socket.pipe(connect(server.argocd.server.address().port, '127.0.0.1').on('error', () => {})).pipe(socket);
+    });
+    setEnv({ https_proxy: proxy.address, no_proxy: 'example.com', npm_config_https_proxy: '', npm_config_proxy: '' });
+    configure(server, {}, undefined, 'argocd.test');
+    expect(await names(server.open({ serverCrt: server.certificate.certFile }))).toEqual(['checkout']);
+    expect(tunnels.map(({ url, headers }) => [url, headers.authorization])).toEqual([['argocd.test:443', undefined]]);
+  });
+
+  it('finds an app in any namespace, and asks which where two share a name', async () => {
+    const server = await replayed(['hpa', 'git-ahead']);
+    const [first, second] = [...server.world.apps.values()].map((replies) => replies[''].body.metadata);
+    first.namespace = 'shop';
+    const source = await server.open();
+    expect((await gatherApp(source, 'shop/checkout')).app.resources).not.toHaveLength(0);
+    expect((await source.getApp('checkout')).metadata.namespace).toBe('shop');
+    Object.assign(second, { name: 'checkout', namespace: 'web' });
+    expect(await refusalOf(source.getApp('checkout'))).toContain('Write shop/checkout or web/checkout.');
+  });
+
+  it('reads gzipped replies over one connection', async () => {
+    const server = await replayed(['hpa']);
+    const sockets = new Set();
+    server.intercept((_, response) => {
+      sockets.add(response.socket);
+      response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync('{"items":[]}'));
+      return 'handled';
+    });
+    const source = await server.open();
+    expect([await names(source), await names(source), sockets.size]).toEqual([[], [], 1]);
+  });
+});
+
+describe('tokens', () => {
+  it("does not send the config's token to another --server", async () => {
+    const [server, other] = [await replayed(['hpa']), await emptyArgo()];
+    await names(server.open({ server: other.address, plaintext: true }));
+    expect(other.seen[0].headers.authorization).toBeUndefined();
+  });
+
+  it('follows a redirect within the server, and none that leaves it', async () => {
+    const [server, other] = [await replayed(['hpa']), await emptyArgo()];
+    server.intercept(({ query }) =>
+      query.has('moved') ? undefined : { status: 307, headers: { location: '?moved' } },
+    );
+    expect(await names(server.open())).toHaveLength(1);
+    server.intercept(() => ({ status: 302, headers: { location: `${other.url}/login?state=PLANTED` } }));
+    expect(await refusal(server.open())).toContain(`redirects to ${other.url}/login, which`);
+    expect(other.seen).toEqual([]);
+  });
+
+  it('logs each request with --verbose, and no credential', async () => {
+    const server = await replayed(['image-mirror']);
+    await gatherApp(await server.open({ verbose: true, header: ['X-Key: PLANTED'] }), 'payments');
+    expect(server.log).toHaveLength(server.requests.length);
+    expect(server.log.join('\n')).not.toContain('PLANTED');
+  });
+
+  it("has the user's argocd renew an SSO token, once for many requests", async () => {
+    const server = await replayed(['hpa']);
+    const { home } = server;
+    configure(server, { insecure: true });
+    const renewed = readFileSync(`${home}/config`, 'utf8');
+    writeFileSync(`${home}/argocd`, `#!/bin/sh\necho "$*" >> '${home}/calls'\necho '${renewed}' > "$4"\n`);
+    chmodSync(`${home}/argocd`, 0o755);
+    configure(server, { insecure: true }, { 'auth-token': 'old', 'refresh-token': 'refresh' });
+    const source = await server.open({}, { PATH: home });
+    expect(await Promise.all([names(source), names(source)])).toEqual([['checkout'], ['checkout']]);
+    expect(readFileSync(`${home}/calls`, 'utf8')).toBe(
+      `account get-user-info --config ${home}/config --argocd-context test\n`,
+    );
+  });
+
+  it('picks up a login made in another terminal', async () => {
+    const server = await replayed(['hpa']);
+    const source = await server.open();
+    server.world.token = 'new';
+    expect(await refusal(source)).toContain('was not accepted');
+    configure(server, {});
+    await vi.waitFor(async () => expect(await names(source)).toHaveLength(1), { timeout: 30_000 });
+  });
+});
+
+describe('failures', () => {
+  const page = '<!DOCTYPE html><title>Sign in</title>';
+  const expired = `x.${Buffer.from('{"exp":1}').toString('base64url')}.x`;
+
+  it.each([
+    [
+      'an expired token',
+      (server) => configure(server, { insecure: true }, { 'auth-token': expired }),
+      /has expired\. Run "argocd login 127/,
+    ],
+    ['no token', (server) => configure(server, { insecure: true }, {}), /not logged in/],
+    [
+      'no login',
+      (server) => ['config', 'kubeconfig'].map((file) => writeFileSync(`${server.home}/${file}`, '')),
+      /no Argo CD login.*--demo/,
+    ],
+    ['an unknown CA', (server) => configure(server, {}), /cannot be trusted.*--server-crt/],
+    [
+      'a damaged config',
+      (server) => writeFileSync(`${server.home}/config`, 'users: ["PLANTED'),
+      /config .* is not valid YAML/,
+    ],
+    [
+      'a server that hangs',
+      (server) => server.intercept(() => 'handled'),
+      /did not answer within 2s.*--request-timeout/,
+    ],
+    [
+      'a reply that stops',
+      (server) => server.intercept((_, response) => response.write('{') && 'handled'),
+      /did not answer within 2s/,
+    ],
+    ['a server that is down', (server) => server.argocd.stop(), /connection was refused/],
+    ['a sign-in page', (server) => server.intercept(() => ({ body: page })), /a web page.*--header/],
+    [
+      "a proxy's refusal",
+      (server) => server.intercept(() => ({ status: 401, body: page })),
+      /401: a web page.*--header/,
+    ],
+    ['another API', (server) => server.intercept(() => ({ body: { ok: true } })), /does not answer as Argo CD does/],
+    [
+      'a long Retry-After',
+      (server) => server.intercept(() => ({ status: 429, body: '', headers: { 'retry-after': '90' } })),
+      /429: Too Many Requests\. Try again in 90s/,
+    ],
+  ])('explains %s', async (_, arrange, message) => {
+    const server = await replayed(['hpa']);
+    arrange(server);
+    const said = await refusal(server.open({ requestTimeout: 2 }));
+    expect(said).toMatch(message);
+    expect(said).not.toContain('PLANTED');
+  });
+
+  it('suggests --plaintext for a server without TLS', async () => {
+    const [{ open }, plain] = [await replayed(['hpa']), await emptyArgo()];
+    expect(await refusal(open({ server: plain.address }))).toContain('pass --plaintext');
+  });
+
+  it('takes a 403 for an unknown app, and suggests a name', async () => {
+    const source = await (await replayed(['hpa'])).open();
+    expect(await refusalOf(source.getApp('chekout'))).toMatch(/no app named chekout.*Did you mean checkout\?/);
+    expect(await refusalOf(source.getApp('..'))).toContain('no app named ..');
+  });
+
+  it('tries again after a 503 and a 429, no sooner than it is asked to', async () => {
+    const server = await replayed(['hpa']);
+    const refusals = [{ status: 503 }, { status: 429, headers: { 'retry-after': '2' } }];
+    const times = [];
+    server.intercept(() => times.push(Date.now()) && refusals.shift());
+    expect(await names(server.open())).toEqual(['checkout']);
+    expect(times[2] - times[1]).toBeGreaterThan(1900);
+  });
+});

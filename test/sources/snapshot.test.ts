@@ -1,0 +1,141 @@
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import Ajv from 'ajv';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { investigateFleet } from '../../src/investigate/fleet.ts';
+import { createJq } from '../../src/jq/jq.ts';
+import { parseJson, stringifyJson } from '../../src/object/json-text.ts';
+import demoText from '../../src/sources/demo/fleet.generated.json' with { type: 'json' };
+import { openSource } from '../../src/sources/open.ts';
+import { parseSnapshot } from '../../src/sources/snapshot/read.ts';
+import { UserError } from '../../src/text/errors.ts';
+import { projectFile, whydrift } from '../cli/running.ts';
+import { refusalOf, replayed, scratchFolder } from '../support/sources.ts';
+
+const VERSION_1 = projectFile('fixtures/snapshots/version-1.json.gz');
+const text = gunzipSync(readFileSync(VERSION_1)).toString();
+
+async function causesIn(options) {
+  const source = await openSource(options);
+  const outcomes = await investigateFleet(source, await source.listApps(), { jq: createJq(), plan: true });
+  return Object.fromEntries(
+    outcomes.map(({ application, diagnosis }) => [application.metadata.name, diagnosis.findings[0]?.cause]),
+  );
+}
+
+describe('capture', () => {
+  it('saves a private file that fits the schema and gives the same findings and fixes', async () => {
+    const { env, home, auditLog } = await replayed([
+      'image-mirror',
+      'hpa-applicationset',
+      'secret-resolved',
+      'crd-defaults',
+    ]);
+    const file = `${home}/fleet.json`;
+    expect(await whydrift(`capture --file ${file} --audit-log ${auditLog}`, { env })).toMatchObject({
+      status: 0,
+      stdout: '',
+    });
+    const saved = readFileSync(file, 'utf8');
+    const validate = new Ajv().compile(
+      JSON.parse(readFileSync(projectFile('docs/schemas/snapshot.schema.json'), 'utf8')),
+    );
+    expect([validate(JSON.parse(saved)), validate.errors]).toEqual([true, null]);
+    expect(JSON.parse(saved)).toMatchObject({
+      installations: { length: 1 },
+      clusters: { length: 1 },
+      apps: { length: 4 },
+    });
+    expect(saved).not.toMatch(/PLANTED|UExBTlRFR/);
+    expect(statSync(file).mode & 0o077).toBe(0);
+
+    const findings = async (flags, options) =>
+      JSON.parse((await whydrift(`diagnose -o json ${flags}`, options)).stdout).apps.map(({ state, findings }) => [
+        state,
+        findings.map(({ id, cause, writer, fixes }) => [
+          id,
+          cause,
+          writer,
+          fixes.map(({ kind, recommended }) => [kind, recommended]),
+        ]),
+      ]);
+    expect(await findings(`--snapshot ${file}`)).toEqual(await findings(`--audit-log ${auditLog}`, { env }));
+  });
+
+  it('replaces a file only with --force', async () => {
+    const file = `${scratchFolder()}/kept.json`;
+    writeFileSync(file, 'kept');
+    expect(await whydrift(`capture payments --demo --file ${file}`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('--force'),
+    });
+    expect(readFileSync(file, 'utf8')).toBe('kept');
+    await whydrift(`capture payments --demo --force --file ${file}`);
+    expect(await causesIn({ snapshot: file })).toEqual({ payments: 'admission-mutation' });
+  });
+});
+
+describe('reading a snapshot', () => {
+  it('still opens a file of version 1', async () => {
+    expect(await causesIn({ snapshot: VERSION_1 })).toEqual({ checkout: 'autoscaler', payments: 'admission-mutation' });
+  });
+
+  it('keeps large integers and odd keys', () => {
+    const odd = '{"__proto__":9007199254740993}';
+    const document = JSON.parse(text);
+    document.apps[0].resources[0].live.odd = parseJson(odd, 'It');
+    expect(stringifyJson(parseSnapshot(stringifyJson(document), 'It').apps[0].resources[0].live.odd)).toBe(odd);
+  });
+
+  it.each([
+    ['a newer version', text.replace('"version":1', '"version":2'), /version 2 snapshot.*Upgrade/],
+    ['a file that was cut short', text.slice(0, 5000), /not valid JSON.*Copy it again/],
+    ['a cut gzip file', gzipSync(text).subarray(0, 500), /damaged gzip/],
+    ['an empty file', '', /not a whydrift snapshot/],
+    ['a manifest', 'kind: Deployment', /not a whydrift snapshot.*--live/],
+    ['a report', '{"version":1,"apps":[]}', /not a whydrift snapshot/],
+    [
+      'a wrong value',
+      text.replace('"installation":0', '"installation":"PLANTED"'),
+      /damaged: apps\.0\.installation holds the wrong kind of value\./,
+    ],
+    ['a missing part', text.replace('"cluster":0', '"cluster":7'), /damaged: apps\.0 refers to/],
+  ])('explains %s', async (_, content, message) => {
+    const snapshot = `${scratchFolder()}/file`;
+    writeFileSync(snapshot, content);
+    expect(await refusalOf(openSource({ snapshot }))).toMatch(message);
+  });
+
+  it('refuses a damaged part with a clear error, or opens', () => {
+    const damage = (value, [step, ...rest], replacement) => {
+      const keys = typeof value === 'object' && value ? Object.keys(value) : [];
+      if (step === undefined || keys.length === 0) return replacement;
+      const key = keys[step % keys.length];
+      return Object.assign(Array.isArray(value) ? [...value] : { ...value }, {
+        [key]: damage(value[key], rest, replacement),
+      });
+    };
+    const document = JSON.parse(text);
+    fc.assert(
+      fc.property(fc.array(fc.nat(), { maxLength: 6 }), fc.jsonValue({ maxDepth: 1 }), (steps, replacement) => {
+        try {
+          expect(parseSnapshot(JSON.stringify(damage(document, steps, replacement)), 'It').apps).toBeInstanceOf(Array);
+        } catch (error) {
+          expect(error).toBeInstanceOf(UserError);
+        }
+      }),
+    );
+  });
+});
+
+describe('the demo', () => {
+  it('is a valid snapshot that holds no findings', () => {
+    expect(parseSnapshot(demoText, 'The demo').apps.length).toBeGreaterThan(12);
+    expect(demoText).not.toContain('"cause"');
+  });
+
+  it('shows many causes', async () => {
+    expect(new Set(Object.values(await causesIn({ demo: true }))).size).toBeGreaterThan(8);
+  });
+});
