@@ -51,9 +51,13 @@ export const broadRule: AuditCheck = {
       if (!isOwn && !reliesOnIt) continue;
       const offer = offered(context, await replacementOf(context, entry.of));
       if (isOwn) {
+        const steps = (offer.fix?.first ?? []).map(({ text }) => text);
         const isNeedless = offer.fix?.change?.addRules?.length === 0;
         hits.push({
-          ...hit(broad, isNeedless ? 'Remove the rule: no controller or webhook needs it today.' : NARROW),
+          ...hit(
+            broad,
+            [...steps, isNeedless ? 'Remove the rule: no controller or webhook needs it today.' : NARROW].join(' '),
+          ),
           ...offer,
         });
         continue;

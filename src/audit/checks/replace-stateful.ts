@@ -7,6 +7,19 @@ import { lossOf } from '../stored-data.ts';
 const REPLACE = 'Replace=true';
 const FORCE = 'Force=true';
 
+const OPTION = ['spec', 'syncPolicy', 'syncOptions', { value: REPLACE }];
+
+/** All that can be said without the app's objects. */
+const FOR_ANY_OBJECT: Hit = {
+  ...harmOf(true, false),
+  severity: 'low',
+  field: OPTION,
+  headline: `The app syncs every object with ${REPLACE}, also any that holds data.`,
+  change: {
+    text: 'Annotate only the objects that need it. For a manifest too large to apply, use ServerSideApply=true.',
+  },
+};
+
 function harmOf(replaces: boolean, forces: boolean): Pick<Hit, 'severity' | 'reason'> {
   if (replaces && forces) return { severity: 'high', reason: 'Every sync deletes the object and creates it again.' };
   if (forces)
@@ -22,9 +35,11 @@ export const replaceStateful: AuditCheck = {
   id: 'replace-stateful',
   title: 'Replace or Force on objects with state',
   topic: 'risk',
-  needs: [RESOURCES],
-  app({ evidence: { app } }): Hit[] {
+  wants: [RESOURCES],
+  app(context): Hit[] {
+    const { app } = context.evidence;
     const appReplaces = syncOptionsOf(app.application).includes(REPLACE);
+    if (RESOURCES(context)) return appReplaces ? [FOR_ANY_OBJECT] : [];
     return app.resources.flatMap((resource) => {
       const { ref, target, live } = resource;
       // Argo CD updates a Namespace or a CRD in place even under Replace=true.
@@ -38,7 +53,7 @@ export const replaceStateful: AuditCheck = {
       return {
         ...harmOf(replaces, forces),
         resource: ref,
-        field: appReplaces ? ['spec', 'syncPolicy', 'syncOptions', { value: REPLACE }] : undefined,
+        field: appReplaces ? OPTION : undefined,
         headline: `${describeResource(ref)} is synced with ${used}.`,
         change: { text: `Remove ${used}. For a manifest too large to apply, use ServerSideApply=true.` },
       };

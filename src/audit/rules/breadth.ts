@@ -67,10 +67,10 @@ function ofWildcard(entry: Entry): Breadth | undefined {
   const isNarrow =
     paths.length > 0 ? paths.every(isOneMark) : /^\s*\.metadata\.(annotations|labels)\b/.test(entry.text);
   if (!kind.includes('*') || isNarrow) return undefined;
-  const what = entry.type === 'managedFieldsManagers' ? 'what that manager changes' : 'the field';
+  const what = entry.type === 'managedFieldsManagers' ? 'all that a manager changes' : 'a field';
   return {
     severity: 'low',
-    hides: `${what} on every kind${group.includes('*') ? '' : ` of ${group || 'the core group'}`}`,
+    hides: `${what} in any object${group.includes('*') ? '' : ` of ${group || 'the core group'}`}`,
     reason: 'It also applies to objects and kinds that nobody had in mind.',
   };
 }

@@ -13,7 +13,8 @@ import { checkProposal } from '../../fixes/check.ts';
 import type { Fix, Proposal } from '../../fixes/fix.ts';
 import { inArgocdCm } from '../../fixes/settings.ts';
 import { groupBy } from '../../object/group-by.ts';
-import type { FieldPath } from '../../object/path.ts';
+import { type FieldPath, shortPath } from '../../object/path.ts';
+import { describeResource } from '../../object/resource.ts';
 import { toYaml } from '../../object/yaml.ts';
 import { narrowestRule } from '../../rules/narrowest.ts';
 import { series } from '../../text/words.ts';
@@ -22,6 +23,7 @@ import { diagnosisOf } from '../diagnosis.ts';
 import { type HiddenField, hiddenFields, isDrift } from '../drift/hidden.ts';
 import { RESOURCES } from '../needs.ts';
 import { REPLICAS, scaledWorkloads } from '../scaling.ts';
+import { someOf } from '../wording.ts';
 import { breadthOf } from './breadth.ts';
 import { type Entry, entriesOf, goesByPosition, without } from './entries.ts';
 import { type Reach, reachesOf, touches } from './reach.ts';
@@ -115,8 +117,15 @@ export async function replacementOf(
       wholeFinding(evidence, resource, 'ignore-rule', { writer: nobody('proven'), summary: '', headline: '' }),
     );
   const where = of.source === 'argocd-cm' ? ' in argocd-cm' : '';
+  const edits = hidden.filter(({ verdict }) => verdict === 'edit' || verdict === 'removed');
+  const edited = edits.map(
+    ({ inquiry: { resource, path } }) => `${shortPath(path)} of ${describeResource(resource.ref)}`,
+  );
   const proposal = {
     ...place,
+    ...(edits.length > 0 && {
+      first: [{ text: `Commit the live ${someOf(edited)} if it should stay: the next sync reverts it.` }],
+    }),
     title: `${rules.length > 0 || kept ? 'Narrow' : 'Remove'} the rule${where}`,
     reason:
       writers.length > 0

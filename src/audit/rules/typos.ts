@@ -28,10 +28,25 @@ export function selectorFault({ rule: { group, kind, name, namespace } }: Active
     : undefined;
 }
 
+const BUILDS_A_VALUE = /\|\s*(to_entries|with_entries|map)\b/;
+
+/** Inside brackets any value will do. */
+function withoutArguments(expression: string): string {
+  let depth = 0;
+  return expression.replace(/"(?:[^"\\]|\\.)*"|./gs, (token) => {
+    depth += Number('[('.includes(token)) - Number('])'.includes(token));
+    return depth === 0 && token.length === 1 ? token : '';
+  });
+}
+
 export function entryFault({ of: { key }, type, text }: Entry, jq: Jq): Fault | undefined {
   if (type === 'jqPathExpressions') {
     const error = jq.compileError(text);
-    return error && { id: 'jq-compile', message: `${text} does not compile: ${error.message}.` };
+    if (error) return { id: 'jq-compile', message: `${text} does not compile: ${error.message}.` };
+    const builder = BUILDS_A_VALUE.exec(withoutArguments(text))?.[1];
+    return builder
+      ? { id: 'jq-not-a-path', message: `${builder} makes a new value, not a path, so ${text} ignores nothing.` }
+      : undefined;
   }
   if (type === 'managedFieldsManagers') {
     const isLost = key !== undefined && key !== EVERY_KIND && (isGlob(key) || !key.includes('/'));

@@ -65,7 +65,8 @@ export function summaryOf(audit: Audit): string {
   return [
     `Audited ${audited}: ${found.length > 0 ? series(found) : 'nothing found'}.`,
     skipped > 0 && `${count(skipped, 'check')} did not run in full.`,
-    audit.problems.length > 0 && `${audit.problems.length} could not be read.`,
+    audit.problems.length > 0 &&
+      `${count(audit.problems.length, 'app or manifest', 'apps or manifests')} could not be read.`,
   ]
     .filter(Boolean)
     .join(' ');

@@ -44,7 +44,8 @@ const result = ({
       ],
     },
   ],
-  partialFingerprints: { 'whydrift/v1': id },
+  // Two overlays may each declare an app of the same name.
+  partialFingerprints: { 'whydrift/v1': location ? `${id}:${location.file}` : id },
   suppressions: accepted && [{ kind: 'inSource', justification: accepted }],
   properties: { severity },
 });

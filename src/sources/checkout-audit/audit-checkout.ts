@@ -37,8 +37,9 @@ function settingsIn(object: KubeObject): ArgoEvidence {
 function auditShared({ object, locate }: Manifest, options: AuditOptions): SubjectAudit | Problem {
   if (object.kind === 'AppProject') return located(auditProject(object, options.checks), locate);
   const audit = nameOf(object) === 'argocd-cm' ? auditSettings : auditRbac;
+  const data = Object.fromEntries(entriesOf(object.data).filter(([key]) => /^(resource|policy)\./.test(key)));
   return (
-    shapeProblem(CONFIG_MAP, object, locate) ?? located(audit(settingsIn(object), options, object.metadata), locate)
+    shapeProblem(CONFIG_MAP, { data }, locate) ?? located(audit(settingsIn(object), options, object.metadata), locate)
   );
 }
 
@@ -69,7 +70,12 @@ async function auditDeclared(
       gaps: [{ topic: 'comparison', message: NO_CLUSTER }],
     },
   };
-  const subject: Subject = { kind: isSet ? 'ApplicationSet' : 'Application', name, namespace, label: name };
+  const subject: Subject = {
+    kind: isSet ? 'ApplicationSet' : 'Application',
+    name,
+    namespace,
+    label: name || 'unnamed',
+  };
   return located(await auditApp({ evidence, jq }, checks, { subject, lacks: NO_CLUSTER }), locate);
 }
 

@@ -37,7 +37,7 @@ export const APPLICATION = map({
   ),
 });
 
-export const CONFIG_MAP = map({ data: v.nullish(v.record(v.string(), v.nullish(text), 'must be a map')) });
+export const CONFIG_MAP = map({ data: v.record(v.string(), v.nullish(text)) });
 
 export function shapeProblem(
   shape: v.GenericSchema,

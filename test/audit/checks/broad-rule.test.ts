@@ -47,3 +47,9 @@ test('reviews argocd-cm', () => {
   expect(foundInSettings(CHECK, config)).toMatchObject([{ severity: 'high', field: ['data', Object.keys(config)[0]] }]);
   expect(foundInSettings(CHECK, {})).toEqual([]);
 });
+
+test('warns that a hotfix is reverted once its rule is gone', async () => {
+  const [{ fix, change }] = await found(CHECK, recordedWith('hidden-by-broad-rule'));
+  expect(fix.first).toMatchObject([{ text: expect.stringContaining('containers[name=api].image') }]);
+  expect(change.text).toMatch(/^Commit the live/);
+});

@@ -31,6 +31,7 @@ test.each([
   { kind: 'Service', name: 'api-*', jsonPointers: ['/spec/type'] },
   { kind: 'Service', jsonPointers: ['/metadata/annotations/example.com/owner'] },
   { kind: 'Service', jsonPointers: ['spec.type'] },
+  { kind: 'Service', jqPathExpressions: ['.metadata.labels | to_entries[] | select(.key == "a")'] },
   { kind: 'Service', jsonPointers: ['/spec/ports/*/nodePort'] },
 ])('needs no resources to fault %j', async (rule) => {
   expect(await unseen(rule)).toHaveLength(1);
@@ -48,6 +49,8 @@ test('reviews argocd-cm', () => {
 });
 
 test('passes rules that work, or may', async () => {
+  const byValue = '.metadata.labels | .[. | to_entries[] | select(.value == "a") | .key]';
+  expect(await unseen({ kind: 'Service', jqPathExpressions: [byValue] })).toEqual([]);
   expect(await found(CHECK, recordedEvidence('rule-doing-its-job'))).toEqual([]);
   expect(
     await unseen({ group: 'serving.knative.dev', kind: 'Service', jsonPointers: ['/metadata/labels/a~1b'] }),

@@ -18,3 +18,10 @@ test('passes a Job, a Namespace, and Force=true where Argo CD does not read it',
   expect(await withSyncOptions(['Replace=true'], job, object('v1', 'Namespace', 'shop'))).toEqual([]);
   expect(await withSyncOptions(['Force=true'], claim())).toEqual([]);
 });
+
+test('without the objects, says only that the whole app is replaced', async () => {
+  const gaps = [{ topic: 'comparison', message: 'No comparison.' }];
+  expect(await found(CHECK, app({ spec: { syncPolicy: { syncOptions: ['Replace=true'] } }, gaps }))).toMatchObject([
+    { severity: 'low' },
+  ]);
+});

@@ -60,7 +60,7 @@ kind: ConfigMap
 metadata:
   name: argocd-cm
 data:
-  url: https://argocd.example.com
+  admin.enabled: false
   resource.customizations.ignoreDifferences.all: |
     jsonPointers: [/metadata/annotations]
 ---
