@@ -51,10 +51,11 @@ export const instructionComments = (heading: string, steps: readonly Instruction
         ]),
       ];
 
-/** The body between the steps that go before it and those that go after it. */
+/** The body, after its drawbacks and between the steps that go before and after it. */
 export const withInstructions = (choices: readonly Choice[], body: readonly string[]): string =>
   [
     ...instructionComments('Do this FIRST:', instructionsOf(choices, 'first')),
+    ...[...new Set(choices.flatMap(({ fix }) => fix.drawback ?? []))].flatMap((text) => commentLines(`WARNING: ${text}`)),
     ...body,
     ...instructionComments('Afterwards:', instructionsOf(choices, 'steps')),
     '',

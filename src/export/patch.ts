@@ -42,7 +42,7 @@ export function patchExport(patch: Patch): { text: string; warnings: string[]; b
       status === 'patched' ? [] : `${app}: "${fix.title}" ${OUTCOMES[status]}. ${detail}`,
     ),
     ...(patch.checked || patch.files.length === 0 ? [] : patch.checks),
-    ...patch.sideEffects.map((effect) => `The patch also changes: ${effect}`),
+    ...patch.sideEffects,
     ...patch.otherApps.map(({ name, effect }) => `${name} uses an edited file too. ${effect}`),
     ...patch.notes,
   ];

@@ -26,14 +26,14 @@ function titleOf(choices: readonly Choice[]): string {
 }
 
 /** The same fix in many apps is explained once, with the first app as the example. */
-function fixSection(same: [Choice, ...Choice[]], isAlone: boolean): string {
+function fixSection(same: [Choice, ...Choice[]], isAlone: boolean, namesApps: boolean): string {
   const [{ plan, fix }] = same;
   const stories = storiesOf(settledBy(same[0]));
   const apps = [...new Set(same.map((choice) => appNameOf(choice.plan)))];
   return paragraphs(
     isAlone ? '## Why' : `## ${prose(fix.title)}`,
     prose(fix.reason),
-    !(isAlone && apps.length === 1) &&
+    namesApps &&
       `In ${apps.map(markdownCode).join(', ')}${same.length > 1 ? '. The first of them:' : ':'}`,
     ...stories.map((story) => causeMarkdown(plan, story)),
     section('### Evidence', ...stories.map(cluesMarkdown)),
@@ -52,7 +52,7 @@ const patchSection = ({ files, outcomes, checks, sideEffects, otherApps, notes }
       ...outcomes
         .filter(({ status }) => status === 'needs-a-person' || status === 'no-source')
         .map(({ fix, detail }) => `**Not in this change:** ${prose(fix.title)}. ${prose(detail)}`),
-      ...sideEffects.map((effect) => `**Also changes:** ${prose(effect)}`),
+      ...sideEffects.map((effect) => `**Side effect:** ${prose(effect)}`),
       ...otherApps.map(({ name, effect }) => `**Also used by ${markdownText(name)}.** ${prose(effect)}`),
       ...notes.map(prose),
     ]),
@@ -65,7 +65,7 @@ export function pullRequest(choices: readonly Choice[], patch?: Patch): string {
   return `${paragraphs(
     `# ${prose(titleOf(choices))}`,
     section('## Before merging', numberedSteps(patch?.first ?? instructionsOf(choices, 'first'))),
-    ...fixes.map((same) => fixSection(same, fixes.length === 1)),
+    ...fixes.map((same) => fixSection(same, fixes.length === 1, new Set(choices.map(({ plan }) => plan)).size > 1)),
     patch && patchSection(patch),
     section('## After merging', numberedSteps(patch?.steps ?? instructionsOf(choices, 'steps'))),
   )}\n`;

@@ -5,7 +5,7 @@ import type { Json } from '../object/json.ts';
 import { describePath } from '../object/path.ts';
 import { describeResource } from '../object/resource.ts';
 import { markdownBlock, markdownCode, markdownText } from '../text/escape.ts';
-import { capitalised, count } from '../text/words.ts';
+import { count } from '../text/words.ts';
 import { changeLines, indented } from './change.ts';
 import { diffText, editDiff } from './edits.ts';
 import { notesOf, type ReportedApp, type Story } from './report.ts';
@@ -73,7 +73,7 @@ export function causeMarkdown({ locations }: ReportedApp, story: Story): string 
 
 export const cluesMarkdown = ([{ clues }]: Story): string =>
   bullets(
-    clues.map(({ answer, claim, detail }) => `${prose(claim)}? **${capitalised(answer)}.** ${prose(detail)}`.trimEnd()),
+    clues.map(({ answer, claim, detail }) => `${prose(claim)}: **${answer}**${detail && ` (${prose(detail)})`}`),
   );
 
 export const checkMarkdown = ({ check, drawback, warnings = [], needsDecision }: Fix): string =>
