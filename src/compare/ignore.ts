@@ -34,7 +34,7 @@ const keyOf = (step: Step | undefined): string | number | undefined =>
   typeof step === 'object' ? ('index' in step ? step.index : undefined) : step;
 
 /** All at once, so that removing one item does not shift the others. Items go by position. */
-export function withoutPaths<Root extends Json>(root: Root, paths: readonly FieldPath[]): Root {
+function withoutPaths<Root extends Json>(root: Root, paths: readonly FieldPath[]): Root {
   if (paths.length === 0) return root;
   const byStep = new Map<string | number | undefined, FieldPath[]>();
   for (const [step, ...rest] of paths) {

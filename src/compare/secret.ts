@@ -1,10 +1,11 @@
+import { isMasked } from '../evidence/mask.ts';
 import { entriesOf, isObject, type Json } from '../object/json.ts';
 import { isSecret, type KubeObject, refOf } from '../object/resource.ts';
 import { asObject, mapFields, withFields } from './values.ts';
 
 /** A mask stands for the same value in `data` and in `stringData`, so it is not encoded. */
 const encoded = (value: Json): Json =>
-  typeof value === 'string' && !/^(\+{4}){2,}$/.test(value) ? Buffer.from(value).toString('base64') : value;
+  typeof value === 'string' && !isMasked(value) ? Buffer.from(value).toString('base64') : value;
 
 /** A Secret with its `stringData` moved into `data`. Any other object is left alone. */
 export function withSecretData(object: KubeObject): KubeObject {

@@ -6,7 +6,7 @@ import type { ComparisonConfig } from './config.ts';
 export type Strategy = 'three-way' | 'two-way' | 'structured-merge' | 'server-side';
 export type ApplyMode = 'client-side' | 'server-side' | 'replace';
 
-export const SERVER_SIDE_APPLY = 'ServerSideApply=true';
+const SERVER_SIDE_APPLY = 'ServerSideApply=true';
 export const RESPECT_IGNORE_DIFFERENCES = 'RespectIgnoreDifferences=true';
 
 /** Whether the app or the manifest's own annotation has the option. */

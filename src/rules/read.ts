@@ -14,11 +14,10 @@ import {
   listAt,
   textAt,
 } from '../object/json.ts';
-import { flattenList } from '../object/manifests.ts';
 import { annotationOf, annotationOptions, nameOf } from '../object/resource.ts';
-import { parseYamlDocuments } from '../object/yaml.ts';
 import { UserError } from '../text/errors.ts';
 import { series } from '../text/words.ts';
+import { documentsIn } from './pasted.ts';
 
 export interface ProposedRules {
   readonly rules: readonly IgnoreRule[];
@@ -113,7 +112,7 @@ const HINTS = [
 
 /** `what` names the text in errors. `appName` picks one of several Applications. */
 export function readRules(text: string, what: string, appName?: string): ProposedRules {
-  const documents = parseYamlDocuments(text, what).flatMap(flattenList);
+  const documents = documentsIn(text, what);
   const application = chooseApplication(documents, what, appName);
   const settings = documents.flatMap(settingsIn);
   const declared = dig(application, 'spec', 'ignoreDifferences') ?? [];

@@ -45,6 +45,16 @@ describe('readRules', () => {
     });
   });
 
+  it.each([
+    ['```yaml\nkind: A\n```', '```'],
+    ['- kind: A\n\tname: b', 'tabs'],
+    ['- kind:\u00a0A\n  name: b', 'no-break space'],
+  ])('names what pasting left in %j', (text, mark) => {
+    expect(() => readRules(text, 'rules.yaml')).toThrow(
+      expect.objectContaining({ next: expect.stringContaining(mark) }),
+    );
+  });
+
   it('warns of a misspelt key and of a template', () => {
     const { rules, warnings } = read({ kind: 'Service', name: '{{app}}', jsonPointer: ['/a'] });
     expect(rules).toEqual([{ kind: 'Service' }]);

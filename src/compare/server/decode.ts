@@ -1,4 +1,5 @@
 // What is left of a value once Go has decoded it into its type and encoded it again.
+import { isMasked } from '../../evidence/mask.ts';
 import { entriesOf, isList, isObject, type Json, own } from '../../object/json.ts';
 import { describePath, type FieldPath, type Step } from '../../object/path.ts';
 import { formatQuantity, parseQuantity } from '../../object/quantity.ts';
@@ -39,7 +40,7 @@ function fits(value: Json, { node }: Schema): boolean {
     case 'int-or-string':
       return typeof value === 'string' || isInteger(value);
     case 'string':
-      return typeof value === 'string' && (node.format !== 'byte' || isBase64(value));
+      return typeof value === 'string' && (node.format !== 'byte' || isBase64(value) || isMasked(value));
     case 'boolean':
       return typeof value === 'boolean';
   }
