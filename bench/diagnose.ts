@@ -5,7 +5,7 @@ import type { Evidence, ResourceEvidence } from '../src/evidence/evidence.ts';
 import { packSnapshot } from '../src/sources/snapshot/snapshot.ts';
 import { type Bench, commandTime } from './harness.ts';
 
-const RUNS = 7;
+const RUNS = 5;
 const DRIFTING_SHARE = 10;
 
 /** The test support has no types, so it is loaded past the compiler. */
@@ -78,7 +78,7 @@ export default async function diagnose({ nodeStart, scratch, report }: Bench): P
     25,
     fromSnapshot('large', largeApp(drifting, healthy, 500)),
   );
-  const tenTimes = await commandTime(3, fromSnapshot('huge', largeApp(drifting, healthy, 5000)));
+  const tenTimes = await commandTime(1, fromSnapshot('huge', largeApp(drifting, healthy, 5000)));
   report({
     name: 'diagnose 5,000 resources, 500 drifting',
     value: tenTimes / large,

@@ -95,7 +95,7 @@ function documentLines(choices: [Choice, ...Choice[]]): string[] {
   const advice = commentLines(
     owner && !set
       ? `Merge this into the Application's manifest, in the source of the parent app ${owner.name}.`
-      : `Merge this into the ${head.kind}'s manifest. It is not the whole object.`,
+      : `Merge this into the ${head.kind}'s manifest; it is only a part.`,
   );
   if (!set) return [...advice, ...linesOf({ ...head, metadata: { name, namespace, annotations } }), ...spec];
   const template = [...(annotations ? linesOf({ metadata: { annotations } }) : []), ...spec];

@@ -35,7 +35,7 @@ export const instructionsOf = (choices: readonly Choice[], when: 'first' | 'step
     (step) => fingerprint({ ...step }),
   ).map(([step]) => step);
 
-export const commentLines = (text: string): string[] => wrapped(text, 98).map(yamlComment);
+export const commentLines = (text: string): string[] => wrapped(text, 74).map(yamlComment);
 
 /** Numbered steps as `#` comments. A command stays on one line, so that it can be copied. */
 export const instructionComments = (heading: string, steps: readonly Instruction[]): string[] =>
@@ -44,7 +44,7 @@ export const instructionComments = (heading: string, steps: readonly Instruction
     : [
         yamlComment(heading),
         ...steps.flatMap(({ text, command }, position) => [
-          ...wrapped(text, 93).map((line, row) =>
+          ...wrapped(text, 69).map((line, row) =>
             yamlComment(`${(row ? '' : `${position + 1}.`).padStart(4)} ${line}`),
           ),
           ...(command?.split('\n') ?? []).map((line) => yamlComment(`       ${line}`)),
