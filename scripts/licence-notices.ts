@@ -10,6 +10,10 @@ interface PackageManifest {
   readonly author?: string | { readonly name?: string };
 }
 
+/** Its own licence file does not mention what it is a build of. */
+const EMBEDDED_IN_JQ_WASM =
+  'It is a build of jq (MIT, copyright Stephen Dolan) with Oniguruma (BSD-2-Clause, copyright K. Kosako).';
+
 function noticeOf(folder: string): string {
   const { name, version, license, author }: PackageManifest = JSON.parse(
     readFileSync(join(folder, 'package.json'), 'utf8'),
@@ -20,7 +24,8 @@ function noticeOf(folder: string): string {
   if (texts.length === 0 && !license) throw new Error(`${name} is bundled and states no licence.`);
   const holder = typeof author === 'string' ? author : author?.name;
   const statement = `Its package has no licence file. It states the licence ${license}${holder ? `, and the author ${holder}` : ''}.`;
-  return `${name} ${version} (${license ?? 'see below'})\n\n${texts.join('\n\n') || statement}`;
+  const embedded = name === 'jq-wasm' ? [EMBEDDED_IN_JQ_WASM] : [];
+  return `${name} ${version} (${license ?? 'see below'})\n\n${[...texts, ...embedded].join('\n\n') || statement}`;
 }
 
 export function licenceNotices({ outputs }: Metafile): string {

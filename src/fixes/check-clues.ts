@@ -113,7 +113,7 @@ export function jqAnswers(rehearsals: readonly Rehearsal[], { change }: Proposal
       )
       .flatMap(({ stage: { resource } }) =>
         (rule.jqPathExpressions ?? []).map((expression) =>
-          [resource.live, resource.target].flatMap((side) => (side ? [jq.run(expression, side)] : [])),
+          [resource.live, resource.target].flatMap((side) => (side ? [jq.confirm(expression, side)] : [])),
         ),
       ),
   );

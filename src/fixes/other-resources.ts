@@ -1,6 +1,7 @@
 // What a new way of comparing does to the rest of the app.
 import { type ConfigChange, configOf, withChange } from '../compare/config.ts';
-import { compareResource } from '../compare/reproduce.ts';
+import { typingProblem } from '../compare/merge/structured-merge.ts';
+import { compareResource, schemaOf } from '../compare/reproduce.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { isPaired } from '../findings/facts.ts';
 import type { Jq } from '../jq/jq.ts';
@@ -8,9 +9,18 @@ import { describeResource } from '../object/resource.ts';
 
 const known = new WeakMap<Evidence, Map<string, string | undefined>>();
 
+const isServerSideDiff = ({ addCompareOptions, parameters }: ConfigChange): boolean =>
+  addCompareOptions?.includes('ServerSideDiff=true') || parameters !== undefined;
+
 function firstHarm(evidence: Evidence, change: ConfigChange, jq: Jq): string | undefined {
   const config = withChange(configOf(evidence), change);
   for (const resource of evidence.app.resources.filter(isPaired)) {
+    // Server-side diff can only fail on a Synced object, and a schema check tells that at a fraction of the cost.
+    const isSafe =
+      resource.status === 'Synced' &&
+      isServerSideDiff(change) &&
+      !typingProblem(resource.target, schemaOf(evidence, resource));
+    if (isSafe) continue;
     const result = compareResource(evidence, resource, { jq, config });
     const name = describeResource(resource.ref);
     if (result.verdict === 'Unknown') return `${name} would make the app Unknown: ${result.reason}`;
@@ -23,12 +33,11 @@ function firstHarm(evidence: Evidence, change: ConfigChange, jq: Jq): string | u
 
 /** Rules name their own objects, so only a change of strategy is tried on all. Many fixes share one, hence the cache. */
 export function harmToApp(evidence: Evidence, change: ConfigChange, jq: Jq): string | undefined {
-  const isServerSideDiff = change.addCompareOptions?.includes('ServerSideDiff=true') || change.parameters !== undefined;
   const isServerSideApply = change.addSyncOptions?.includes('ServerSideApply=true');
-  if (!isServerSideDiff && !isServerSideApply) return undefined;
+  if (!isServerSideDiff(change) && !isServerSideApply) return undefined;
   const results = known.get(evidence) ?? new Map<string, string | undefined>();
   known.set(evidence, results);
-  const key = isServerSideDiff ? 'diff' : 'apply';
+  const key = isServerSideDiff(change) ? 'diff' : 'apply';
   if (!results.has(key)) results.set(key, firstHarm(evidence, change, jq));
   return results.get(key);
 }

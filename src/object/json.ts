@@ -31,10 +31,18 @@ export function listAt(value: Json | undefined, ...keys: string[]): readonly Jso
   return isList(found) ? found : [];
 }
 
-export const entriesOf = (value: Json | undefined): [string, Json][] =>
-  isObject(value) ? Object.entries(value).filter((entry): entry is [string, Json] => entry[1] !== undefined) : [];
+export const keysOf = (value: Json | undefined): string[] =>
+  isObject(value) ? Object.keys(value).filter((key) => value[key] !== undefined) : [];
 
-export const keysOf = (value: Json | undefined): string[] => entriesOf(value).map(([key]) => key);
+export function entriesOf(value: Json | undefined): [string, Json][] {
+  const entries: [string, Json][] = [];
+  if (!isObject(value)) return entries;
+  for (const key in value) {
+    const each = value[key];
+    if (each !== undefined) entries.push([key, each]);
+  }
+  return entries;
+}
 
 /** A copy with `key` set, or removed when `value` is undefined. */
 export const withKey = (object: JsonObject, key: string, value: Json | undefined): JsonObject =>
@@ -46,8 +54,10 @@ export function equal(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b) return true;
   if (isList(a)) return isList(b) && a.length === b.length && a.every((item, index) => equal(item, b[index]));
   if (!isObject(a) || !isObject(b)) return false;
-  const entries = entriesOf(a);
-  return entries.length === keysOf(b).length && entries.every(([key, value]) => equal(value, own(b, key)));
+  // Plain loops: every comparison spends much of its time here.
+  for (const key in a) if (!equal(a[key], own(b, key))) return false;
+  for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
+  return true;
 }
 
 /** Whether `whole` has all that `part` has. It may have more keys, but not more items. */

@@ -70,15 +70,37 @@ export class YamlError extends UserError {
   }
 }
 
+const load = (text: string): unknown[] =>
+  loadAll(text, { schema: READING, json: true, maxDepth: LIMITS.nesting, maxAliases: LIMITS.yamlAliases });
+
+/** How much text may be read again in all, so that the cost of leniency has a bound. */
+const RETRY_BUDGET = 16 * 1024 * 1024;
+
+/**
+ * Kubernetes lets the lines of a `[...]`, a `{...}` or a quoted string start in any column, and js-yaml does not.
+ * Leading spaces mean nothing there, so each line that it objects to is indented and the text read again.
+ */
+function loadLeniently(text: string): unknown[] {
+  let firstError: unknown;
+  let indented = text;
+  for (let spent = 0; spent <= RETRY_BUDGET; spent += indented.length) {
+    try {
+      return load(indented);
+    } catch (error) {
+      firstError ??= error;
+      if (!(error instanceof YAMLException) || error.reason !== 'deficient indentation' || !error.mark) break;
+      const { position, column } = error.mark;
+      if (position >= indented.length) break;
+      indented = `${indented.slice(0, position - column)}${' '.repeat(column + 16)}${indented.slice(position - column)}`;
+    }
+  }
+  throw firstError;
+}
+
 /** Every document in `text`; an empty one is null. `what` names the input in errors. */
 export function parseYamlDocuments(text: string, what: string): Json[] {
   try {
-    const documents = loadAll(text, {
-      schema: READING,
-      json: true,
-      maxDepth: LIMITS.nesting,
-      maxAliases: LIMITS.yamlAliases,
-    });
+    const documents = loadLeniently(text);
     if (text.includes('*')) refuseAliasExpansion(documents, text, what);
     return documents as Json[];
   } catch (error) {

@@ -41,6 +41,14 @@ describe('YAML', () => {
     expect(parseYaml(`a: ${text}`, 'x').a).toBe(value);
   });
 
+  test.each([
+    ['a:\n  b: "x\n  y"\n', 'x y'],
+    ['a:\n  b: [\n    x,\n  ]\n', ['x']],
+    ['a:\r\n  b: [\r\nx,\r\n{c: 1}\r\n]\r\n', ['x', { c: 1 }]],
+  ])('reads %j, whose lines are indented less than the specification asks', (text, b) => {
+    expect(parseYaml(text, 'x')).toEqual({ a: { b } });
+  });
+
   test('merges, and lets the last duplicate win', () => {
     expect(parseYaml('a: &a {x: 1}\nb: {<<: *a, z: 1, z: 2}', 'x').b).toEqual({ x: 1, z: 2 });
   });
