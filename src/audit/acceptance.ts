@@ -1,7 +1,7 @@
 import { entriesOf, type JsonObject } from '../object/json.ts';
 
 /** Followed by the name of a check or the id of one finding. The value is the reason. */
-export const ACCEPT_PREFIX = 'accept.whydrift/';
+const ACCEPT_PREFIX = 'accept.whydrift/';
 
 /** The reasons in these objects' annotations, by check or id. An earlier object wins. */
 export const acceptancesIn = (...metadata: (JsonObject | undefined)[]): Map<string, string> =>

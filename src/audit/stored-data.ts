@@ -27,7 +27,7 @@ const DATA_STORES: Readonly<Record<string, readonly string[]>> = {
   'ceph.rook.io': ['CephCluster', 'CephBlockPool', 'CephFilesystem', 'CephObjectStore'],
 };
 
-export const hasVolumeClaims = (object: KubeObject | null): boolean =>
+const hasVolumeClaims = (object: KubeObject | null): boolean =>
   object?.kind === 'StatefulSet' && listAt(object, 'spec', 'volumeClaimTemplates').length > 0;
 
 export function lossOf({ ref, live, target }: ResourceEvidence): Loss | undefined {
