@@ -46,7 +46,6 @@ export type RuleBody = Pick<IgnoreRule, 'jsonPointers' | 'jqPathExpressions' | '
 export interface ResourceOverride {
   readonly ignoreDifferences?: RuleBody;
   readonly knownTypeFields?: readonly { readonly field: string; readonly type: string }[];
-  readonly hasHealthCheck?: boolean;
 }
 
 /** One Argo CD installation. */

@@ -19,6 +19,8 @@ const PLUSES = '+'.repeat(8);
 const NUMBERED_MASK = /\+{8}(\d+)\+/g;
 /** Below these keys, names are the user's own and values are settings. */
 const SETTINGS = new Set(['helm', 'plugin', 'values', 'valuesObject', 'data', 'env']);
+/** These hold paths to values, which must work as they are written. */
+const PATHS_ONLY = new Set(['fieldsV1', 'jsonPointers', 'jqPathExpressions']);
 /** Shorter values would be found in innocent words. */
 const SHORTEST_QUOTED = 6;
 
@@ -96,7 +98,7 @@ export function createRedactor(firstNumber = 1): Redactor {
 
   function walk(value: Json, name: string, inSetting: boolean): Json {
     if (typeof value === 'string') return walkText(value, name, inSetting);
-    if (typeof value !== 'object' || value === null || name === 'fieldsV1') return value;
+    if (typeof value !== 'object' || value === null || PATHS_ONLY.has(name)) return value;
     if (isList(value)) {
       // An argument may be the value of the flag before it.
       const nameAt = (index: number): string => textAt(value[index - 1])?.match(/^--[\w.-]+$/)?.[0] ?? '';
@@ -105,7 +107,7 @@ export function createRedactor(firstNumber = 1): Redactor {
       );
     }
     if (value.kind === 'Secret' && (value.data || value.stringData)) return maskSecret(value);
-    const pairName = textAt(value, 'name');
+    const pairName = typeof value.name === 'string' ? value.name : undefined;
     return mapValues(value, (child, key) =>
       pairName !== undefined && (key === 'value' || key === 'string')
         ? walk(child, pairName, true)

@@ -9,10 +9,26 @@ const STRONG_NAME = new RegExp(`(?:${STRONG})$`, 'i');
 const WEAK_NAME = new RegExp(`(?:${WEAK})$`, 'i');
 const NAMES_SOMETHING = /^checksum|existing|pull[_-]?secret|tls[_-]?secret/i;
 
+function classify(name: string): 'always' | 'in a setting' | 'never' {
+  if (NAMES_SOMETHING.test(name)) return 'never';
+  if (STRONG_NAME.test(name)) return 'always';
+  return WEAK_NAME.test(name) || /[A-Z]_KEY$/.test(name) ? 'in a setting' : 'never';
+}
+
+/** A fleet repeats a few hundred names a million times. */
+const classes = new Map<string, ReturnType<typeof classify>>();
+const MOST_REMEMBERED = 5000;
+
 /** In a setting, such as an env variable or a Helm value, `secret` is likely one. In a spec it names a Secret. */
-export const isSecretName = (name: string, inSetting: boolean): boolean =>
-  (STRONG_NAME.test(name) || (inSetting && (WEAK_NAME.test(name) || /[A-Z]_KEY$/.test(name)))) &&
-  !NAMES_SOMETHING.test(name);
+export function isSecretName(name: string, inSetting: boolean): boolean {
+  let known = classes.get(name);
+  if (!known) {
+    if (classes.size === MOST_REMEMBERED) classes.clear();
+    known = classify(name);
+    classes.set(name, known);
+  }
+  return known === 'always' || (inSetting && known === 'in a setting');
+}
 
 /** A switch, a stand-in, a path, or a reference that something else resolves. */
 const HARMLESS =
@@ -24,7 +40,7 @@ export const isHarmless = (value: string): boolean => HARMLESS.test(value);
 const ANYWHERE = [
   /(:\/\/[^\s/:@]{0,256}:)([^\s/]{1,2048})(?=@)/g,
   /(https?:\/\/)([\w.~%-]{16,2048})(?=[@:]\+{8}|@)/g,
-  new RegExp(`((?:${STRONG})=["']?)([^\\s"'&;,\`]+)`, 'gi'),
+  new RegExp(`((?:${STRONG})=(?!=)["']?)([^\\s"'&;,\`]+)`, 'gi'),
   /(\bBearer )([\w.~+/=-]{16,})/g,
   /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*)([^-]+)/g,
   /()((?<![\w-])(?:eyJ[\w-]{8,}\.eyJ[\w-]+\.[\w-]+|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abpr]-[\w-]{20,}))/g,

@@ -73,6 +73,7 @@ describe('redaction', () => {
         env('PASSWORD', each),
       ),
       { helm: { values: 'existingSecret: db\npassword:\n  length: 12\n' } },
+      { jqPathExpressions: ['.args[] | select(startswith("--token=abc"))'], expression: 'object.apiKey==1' },
       { annotations: { 'checksum/token': 'abc' } },
     ];
     expect(createRedactor().redact(value)).toBe(value);

@@ -1,11 +1,13 @@
 // Argo CD's settings as evidence, from its API or from argocd-cm.
+
+import { ENTRY_TYPES } from '../../compare/settings.ts';
 import type { ArgoEvidence, ResourceOverride, RuleBody } from '../../evidence/evidence.ts';
+import { createRedactor } from '../../evidence/redact.ts';
 import { dig, entriesOf, type Json, listAt, textAt } from '../../object/json.ts';
 import { parseYaml } from '../../object/yaml.ts';
 
 type Settings = Omit<ArgoEvidence, 'gaps'>;
 
-const RULE_LISTS = ['jsonPointers', 'jqPathExpressions', 'managedFieldsManagers'] as const;
 const TRACKING_METHODS = ['label', 'annotation', 'annotation+label'] as const;
 
 /** Argo CD holds a rule as YAML text, also in its API. Text that does not parse holds no rule. */
@@ -19,7 +21,7 @@ function fromYaml(value: Json | undefined): Json | undefined {
 
 function overrideFrom(entry: Json): ResourceOverride {
   const rule = fromYaml(dig(entry, 'ignoreDifferences'));
-  const lists = RULE_LISTS.map((key) => [key, listAt(rule, key).map(String)] as const);
+  const lists = ENTRY_TYPES.map((key) => [key, listAt(rule, key).map(String)] as const);
   const ignoreDifferences: RuleBody = Object.fromEntries(lists.filter(([, list]) => list.length > 0));
   const knownTypeFields = listAt(fromYaml(dig(entry, 'knownTypeFields'))).map((each) => ({
     field: textAt(each, 'field') ?? '',
@@ -28,7 +30,6 @@ function overrideFrom(entry: Json): ResourceOverride {
   return {
     ignoreDifferences,
     ...(knownTypeFields.length > 0 && { knownTypeFields }),
-    ...(textAt(entry, 'health.lua') && { hasHealthCheck: true }),
   };
 }
 
@@ -46,34 +47,28 @@ export const settingsFromApi = (settings: Json, version: string | undefined): Se
   ),
 });
 
-const SPLIT_KEY = /^resource\.customizations\.(ignoreDifferences|knownTypeFields|health)\.(.+)$/;
+/** Only keys that are known to matter are kept: the others hold SSO secrets and repository logins. */
+const KEPT_KEYS = {
+  'argocd-cm':
+    /^(?!.*\.links$)((resource|application|timeout|kustomize|helm\.valuesFileSchemes|users\.anonymous)(\.|$)|installationID$)/,
+  'argocd-cmd-params-cm':
+    /^(controller|application|timeout|ignore|applicationsetcontroller\.(policy|enable\.policy))(\.|$)/,
+  'argocd-rbac-cm': /^(policy\.|scopes$)/,
+};
 
-/** What the settings API would say of this argocd-cm, with the implicit rule for status. */
-export function overridesFromConfig(config: Readonly<Record<string, string>>): Record<string, ResourceOverride> {
-  const entries = new Map(
-    entriesOf(fromYaml(config['resource.customizations'])).map(([key, each]) => [key, new Map(entriesOf(each))]),
+export type ConfigMapName = keyof typeof KEPT_KEYS;
+
+export function keptKeys(name: ConfigMapName, data: Json | undefined): Record<string, string> {
+  const { message } = createRedactor();
+  const kept = entriesOf(data).filter(([key]) => KEPT_KEYS[name].test(key));
+  // Rules and scripts must stay as they are written.
+  return Object.fromEntries(
+    kept.map(([key, value]) => [key, key.startsWith('resource.') ? String(value) : message(String(value))]),
   );
-  for (const [setting, value] of Object.entries(config)) {
-    const [, part, kind] = SPLIT_KEY.exec(setting) ?? [];
-    if (!part || !kind) continue;
-    const key = kind === 'all' ? '*/*' : kind.replace('_', '/');
-    entries.set(key, (entries.get(key) ?? new Map()).set(part === 'health' ? 'health.lua' : part, value));
-  }
-  const overrides = new Map([...entries].map(([key, entry]) => [key, overrideFrom(Object.fromEntries(entry))]));
-  const scope = dig(fromYaml(config['resource.compareoptions']), 'ignoreResourceStatusField');
-  if (scope !== false && scope !== 'none' && scope !== 'off') {
-    const key = scope === 'crd' ? 'apiextensions.k8s.io/CustomResourceDefinition' : '*/*';
-    const { ignoreDifferences: rule, ...rest } = overrides.get(key) ?? {};
-    overrides.set(key, {
-      ...rest,
-      ignoreDifferences: { ...rule, jsonPointers: [...(rule?.jsonPointers ?? []), '/status'] },
-    });
-  }
-  return Object.fromEntries(overrides);
 }
 
 export const settingsFromConfig = (config: Readonly<Record<string, string>>, version?: string): Settings => ({
   trackingMethod: trackingMethodOf(config['application.resourceTrackingMethod'], version),
   appLabelKey: config['application.instanceLabelKey'] || 'app.kubernetes.io/instance',
-  overrides: overridesFromConfig(config),
+  config: keptKeys('argocd-cm', config),
 });

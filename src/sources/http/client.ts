@@ -1,6 +1,5 @@
 // Every request to Argo CD and to Kubernetes goes through here.
 import { type IncomingMessage, STATUS_CODES } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Json } from '../../object/json.ts';
 import { parseJson } from '../../object/json-text.ts';
 import { LIMITS } from '../../object/limits.ts';
@@ -10,6 +9,7 @@ import { span } from '../../text/words.ts';
 import { linesOf, textOf } from './body.ts';
 import { type Advice, HttpError, isWebPage, NetworkError, networkError, reasonIn } from './errors.ts';
 import { exchange } from './exchange.ts';
+import { retryAfterOf, withRetries } from './retry.ts';
 import { mayTrustSystem, type Route, routeTo, type TlsSettings } from './route.ts';
 
 export interface Endpoint {
@@ -51,8 +51,6 @@ export interface HttpClient {
   close(): void;
 }
 
-const ATTEMPTS = 3;
-const LONGEST_RETRY_WAIT_MS = 10_000;
 const MOST_REDIRECTS = 3;
 const ERROR_BYTES = 1024 * 1024;
 
@@ -62,21 +60,6 @@ export function urlOf(base: string, { path, query = {} }: Request): URL {
     for (const value of [values].flat()) url.searchParams.append(key, value);
   }
   return url;
-}
-
-function retryAfterOf({ headers }: IncomingMessage): number | undefined {
-  const value = headers['retry-after'] ?? '';
-  const wait = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
-  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
-}
-
-/** Every request here is a read or a dry run, so any may be sent again. */
-function waitBeforeRetry(error: unknown, attempt: number): number | undefined {
-  if (error instanceof NetworkError) return error.problem === 'reset' ? 0 : undefined;
-  if (!(error instanceof HttpError) || (error.status !== 429 && error.status < 500)) return undefined;
-  // A plain 500 is how both APIs report a fault that the next try would meet again.
-  const wait = error.retryAfterMs ?? (error.status === 500 ? Infinity : 250 * 2 ** attempt);
-  return wait <= LONGEST_RETRY_WAIT_MS ? wait : undefined;
 }
 
 export function createHttpClient({ peer, url: base, tls, proxy, timeoutMs, advice, trace }: Endpoint): HttpClient {
@@ -155,17 +138,7 @@ export function createHttpClient({ peer, url: base, tls, proxy, timeoutMs, advic
 
   return {
     route,
-    async json(request) {
-      for (let attempt = 1; ; attempt++) {
-        try {
-          return await readJson(request);
-        } catch (error) {
-          const wait = attempt < ATTEMPTS ? waitBeforeRetry(error, attempt) : undefined;
-          if (wait === undefined) throw error;
-          await sleep(wait, undefined, { signal: request.signal });
-        }
-      }
-    },
+    json: (request) => withRetries(() => readJson(request), request.signal),
     async lines(request, quietMs) {
       const response = await open(request, quietMs);
       return (async function* () {

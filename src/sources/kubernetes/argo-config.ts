@@ -1,35 +1,23 @@
-// Argo CD's ConfigMaps. Only keys that are known to matter are kept: the others hold SSO secrets and repository logins.
+// Argo CD's ConfigMaps, read from its own cluster.
 import type { ArgoEvidence } from '../../evidence/evidence.ts';
-import { createRedactor } from '../../evidence/redact.ts';
-import { dig, entriesOf } from '../../object/json.ts';
+import { dig } from '../../object/json.ts';
+import { type ConfigMapName, keptKeys } from '../argocd/settings.ts';
 import { BRIEFLY_MS } from '../cache.ts';
 import { hasStatus } from '../http/errors.ts';
 import { type Attempt, attempt, gapsIn } from '../server/gaps.ts';
 import { type Cluster, pathOf } from './discovery.ts';
 
-const KEPT_KEYS = {
-  'argocd-cm':
-    /^(?!.*\.links$)((resource|application|timeout|kustomize|helm\.valuesFileSchemes|users\.anonymous)(\.|$)|installationID$)/,
-  'argocd-cmd-params-cm':
-    /^(controller|application|timeout|ignore|applicationsetcontroller\.(policy|enable\.policy))(\.|$)/,
-  'argocd-rbac-cm': /^(policy\.|scopes$)/,
-};
-
 function readConfigMap(
   { kube, cache }: Cluster,
   namespace: string,
-  name: keyof typeof KEPT_KEYS,
+  name: ConfigMapName,
 ): Promise<Attempt<Record<string, string>>> {
   const path = pathOf('v1', 'configmaps', namespace, name);
   const read = async (): Promise<Record<string, string>> => {
     // Argo CD runs without the other two, but where argocd-cm is missing this is not its namespace.
     const isOptional = (error: unknown): boolean => name !== 'argocd-cm' && hasStatus(error, 404);
     const object = await kube.request({ path }).catch((error) => (isOptional(error) ? null : Promise.reject(error)));
-    const kept = entriesOf(dig(object, 'data')).filter(([key]) => KEPT_KEYS[name].test(key));
-    const { message } = createRedactor();
-    return Object.fromEntries(
-      kept.map(([key, value]) => [key, key.startsWith('resource.') ? String(value) : message(String(value))]),
-    );
+    return keptKeys(name, dig(object, 'data'));
   };
   const reading = {
     topic: 'settings',
