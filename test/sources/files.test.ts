@@ -113,6 +113,9 @@ describe('--live and --desired', () => {
     expect(await refusalOf(open(files))).toBe('ConfigMap a is live in x and y. Choose one with --namespace.');
     expect((await diagnosed(files, { namespace: 'y' })).evidence.app.resources[0].ref.namespace).toBe('y');
     expect(await refusalOf(open({ ...files, live: [] }))).toContain('holds no Kubernetes objects');
+    expect(await refusalOf(open({ ...files, desired: [{ ...named(), metadata: {} }] }))).toContain(
+      'has no metadata.name',
+    );
     expect(await refusalOf(openSource({ live: 'a' }))).toContain('--live and --desired go together');
     expect(await refusalOf(openSource({ live: 'a', demo: true }))).toContain('Keep one of them');
   });

@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { LIMITS } from '../../src/object/limits.ts';
 import { createHttpClient } from '../../src/sources/http/client.ts';
 import { serve } from '../support/loopback.ts';
 import { recordedLines } from '../support/recordings.ts';
@@ -70,6 +71,14 @@ describe('the application stream', () => {
     await server.write('data: {"error":{"http_code":401,"message":"token is expired"}}\n\n');
     await until('connected', 'stale', 'stale');
     expect(events[2].message).toContain('Run "argocd login');
+  });
+
+  it('refuses a line that never ends', async () => {
+    const { server, events, until } = await watching(['hpa']);
+    server.intercept(() => 'handled');
+    void server.write('x'.repeat(LIMITS.fileBytes + 1));
+    await until('connected', 'stale');
+    expect(events[1].message).toContain('more than the limit of 64 MiB');
   });
 
   it('gives up a stream that stalls', async () => {

@@ -52,6 +52,8 @@ export function filesSource({
   );
   if (desired.length === 0)
     throw new UserError(`${desiredFile} holds no Kubernetes objects.`, 'Pass the rendered manifests.');
+  const nameless = desired.find((each) => !nameOf(each) && !isHook(each));
+  if (nameless) throw new UserError(`A ${nameless.kind} in ${desiredFile} has no metadata.name.`);
   if (live.length === 0) {
     throw new UserError(
       `${liveFile} holds no Kubernetes objects.`,
