@@ -38,7 +38,7 @@ export const instructionsOf = (choices: readonly Choice[], when: 'first' | 'step
 export const commentLines = (text: string): string[] => wrapped(text, 74).map(yamlComment);
 
 /** Numbered steps as `#` comments. A command stays on one line, so that it can be copied. */
-export const instructionComments = (heading: string, steps: readonly Instruction[]): string[] =>
+const instructionComments = (heading: string, steps: readonly Instruction[]): string[] =>
   steps.length === 0
     ? []
     : [
@@ -55,7 +55,9 @@ export const instructionComments = (heading: string, steps: readonly Instruction
 export const withInstructions = (choices: readonly Choice[], body: readonly string[]): string =>
   [
     ...instructionComments('Do this FIRST:', instructionsOf(choices, 'first')),
-    ...[...new Set(choices.flatMap(({ fix }) => fix.drawback ?? []))].flatMap((text) => commentLines(`WARNING: ${text}`)),
+    ...[...new Set(choices.flatMap(({ fix }) => fix.drawback ?? []))].flatMap((text) =>
+      commentLines(`WARNING: ${text}`),
+    ),
     ...body,
     ...instructionComments('Afterwards:', instructionsOf(choices, 'steps')),
     '',

@@ -33,8 +33,7 @@ function fixSection(same: [Choice, ...Choice[]], isAlone: boolean, namesApps: bo
   return paragraphs(
     isAlone ? '## Why' : `## ${prose(fix.title)}`,
     prose(fix.reason),
-    namesApps &&
-      `In ${apps.map(markdownCode).join(', ')}${same.length > 1 ? '. The first of them:' : ':'}`,
+    namesApps && `In ${apps.map(markdownCode).join(', ')}${same.length > 1 ? '. The first of them:' : ':'}`,
     ...stories.map((story) => causeMarkdown(plan, story)),
     section('### Evidence', ...stories.map(cluesMarkdown)),
     section('### What Argo CD will see', changeMarkdown(plan.evidence, fix)),

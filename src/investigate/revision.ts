@@ -1,23 +1,15 @@
 // An app as it would be at another revision: Argo CD's own render of it, compared with today's live objects by the model.
-import { compareResource, reproduces } from '../compare/reproduce.ts';
 import type { Diagnosis } from '../diagnosis/diagnosis.ts';
-import {
-  type Application,
-  appKey,
-  type SyncStatus,
-  sourcesOf,
-  syncStatusOf,
-  TRACKING_ID,
-} from '../evidence/application.ts';
-import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
+import { type Application, appKey, type SyncStatus, sourcesOf, syncStatusOf } from '../evidence/application.ts';
+import type { ResourceEvidence } from '../evidence/evidence.ts';
 import type { Finding } from '../findings/finding.ts';
 import type { Jq } from '../jq/jq.ts';
-import { dig, equal, keysOf } from '../object/json.ts';
-import { withValueAt } from '../object/path.ts';
-import { annotationOf, describeResource, isSecret, type KubeObject, refOf, resourceKey } from '../object/resource.ts';
+import { describeResource } from '../object/resource.ts';
+import { isHook } from '../sources/argocd/hooks.ts';
 import type { Source } from '../sources/source.ts';
 import { UserError } from '../text/errors.ts';
 import { count } from '../text/words.ts';
+import { resourcesAt } from './revision-resources.ts';
 
 export interface RevisionVerdict {
   readonly revision: string;
@@ -27,71 +19,6 @@ export interface RevisionVerdict {
   readonly summary: string;
   /** A sentence for each object that could not be judged. */
   readonly notChecked: readonly string[];
-}
-
-type Judged = ResourceEvidence & { readonly doubt?: string };
-
-const isHook = (manifest: KubeObject): boolean =>
-  ['argocd.argoproj.io/hook', 'helm.sh/hook'].some(
-    (key) => ![undefined, 'Skip', 'crd-install'].includes(annotationOf(manifest, key)),
-  );
-
-/** The controller fills the namespace in after the render, and takes it off an object that has none. */
-function asTarget({ app, cluster }: Evidence, manifest: KubeObject): KubeObject {
-  const { group, kind, namespace } = refOf(manifest);
-  const ofKind = (each: { group: string; kind: string }): boolean => each.group === group && each.kind === kind;
-  const isNamespaced =
-    cluster?.apiResources?.find(ofKind)?.namespaced ??
-    app.resources.find(({ ref }) => ofKind(ref))?.ref.namespace !== '';
-  return withValueAt(
-    manifest,
-    ['metadata', 'namespace'],
-    isNamespaced ? namespace || app.application.spec.destination?.namespace : undefined,
-  );
-}
-
-/** Each reply masks a Secret in its own way, so only its keys can be compared with today's. */
-function secretAt(present: ResourceEvidence, target: KubeObject): Judged {
-  const keys = (secret: KubeObject | null): string[] =>
-    ['data', 'stringData'].flatMap((field) => keysOf(dig(secret, field))).sort();
-  if (present.status === 'Synced' && equal(keys(present.target), keys(target))) return present;
-  return {
-    ...present,
-    status: 'Synced',
-    compared: undefined,
-    target: present.live,
-    doubt: 'Argo CD masks the values of a Secret.',
-  };
-}
-
-function resourceAt(evidence: Evidence, present: ResourceEvidence | undefined, manifest: KubeObject, jq: Jq): Judged {
-  if (!present?.live) return { ref: refOf(manifest), status: 'OutOfSync', target: manifest, live: null };
-  const mark = annotationOf(present.target, TRACKING_ID);
-  const target = mark ? withValueAt(manifest, ['metadata', 'annotations', TRACKING_ID], mark) : manifest;
-  if (isSecret(present.ref)) return secretAt(present, target);
-  if (equal(target, present.target)) return present;
-  const proof = reproduces(evidence, present, { jq });
-  const resource = { ...present, target, sightings: undefined };
-  const comparison = compareResource(evidence, resource, { jq });
-  if (comparison.verdict === 'Unknown') return { ...present, doubt: comparison.reason };
-  const { verdict: status, normalizedLive, predictedLive } = comparison;
-  const compared = { normalizedLive, predictedLive, modified: status === 'OutOfSync' };
-  return { ...resource, status, compared, doubt: proof.ok ? undefined : proof.reason };
-}
-
-function resourcesAt(evidence: Evidence, manifests: readonly KubeObject[], jq: Jq): Judged[] {
-  const present = new Map(evidence.app.resources.map((resource) => [resourceKey(resource.ref), resource]));
-  const targets = new Map(
-    manifests.map((manifest) => asTarget(evidence, manifest)).map((target) => [resourceKey(refOf(target)), target]),
-  );
-  const dropped = [...present].filter(([key, { live }]) => live && !targets.has(key)).map(([, resource]) => resource);
-  return [
-    ...[...targets].map(([key, target]) => resourceAt(evidence, present.get(key), target, jq)),
-    ...dropped.map(
-      (resource): Judged =>
-        resource.target ? { ref: resource.ref, live: resource.live, target: null, status: 'OutOfSync' } : resource,
-    ),
-  ];
 }
 
 /** What went wrong at today's revision, and how self-heal fared with it, says nothing about the other one. */

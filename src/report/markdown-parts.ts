@@ -72,9 +72,7 @@ export function causeMarkdown({ locations }: ReportedApp, story: Story): string 
 }
 
 export const cluesMarkdown = ([{ clues }]: Story): string =>
-  bullets(
-    clues.map(({ answer, claim, detail }) => `${prose(claim)}: **${answer}**${detail && ` (${prose(detail)})`}`),
-  );
+  bullets(clues.map(({ answer, claim, detail }) => `${prose(claim)}: **${answer}**${detail && ` (${prose(detail)})`}`));
 
 export const checkMarkdown = ({ check, drawback, warnings = [], needsDecision }: Fix): string =>
   bullets([

@@ -12,14 +12,14 @@ it.each([
   ['di', ['diagnose']],
   ['export --fix ', ['git', 'ignore', 'argocd']],
   ['diagnose --rev', ['--revision']],
-  ['diagnose --demo -o json payments p', ['policy-hooks']],
+  ['diagnose --demo -o json orders ord', []],
   ['--demo paym', ['payments']],
-  ['explain autosca', ['autoscaler']],
+  ['explain admission-mu', ['admission-mutation']],
   ['diagnose --repo ', []],
   ['diagnose with-no-login', []],
 ])('completes "%s"', async (line, words) => {
-  expect(wordsOf(await whydrift(`__complete -- ${line}`))).toEqual(expect.arrayContaining(words));
-  if (words.length === 0) expect(await whydrift(`__complete -- ${line}`)).toMatchObject({ status: 0, stdout: '' });
+  const result = await whydrift(`__complete -- ${line}`);
+  expect([result.status, wordsOf(result)]).toEqual([0, words]);
 });
 
 describeWith(['bash'], 'completion in bash', () => {

@@ -43,6 +43,21 @@ it('prints an app when it drifts, settles and goes, and nothing for healthy apps
   ]);
 });
 
+it('keeps the findings of a flapping app while it is Synced', async () => {
+  const { lines, send, gather, printed, apps } = await watching(['hpa-self-heal'], [], 'json');
+  await printed(1);
+  const evidence = recordedEvidence('hpa-self-heal');
+  const application = withStatus(apps[0], { sync: { ...apps[0].status.sync, status: 'Synced' }, resources: [] });
+  gather.mockResolvedValueOnce({ ...evidence, app: { ...evidence.app, application, resources: [] } });
+  send({ type: 'changed', application });
+  await printed(2);
+  expect(JSON.parse(lines[1]).app).toMatchObject({
+    sync: 'Synced',
+    state: 'flapping',
+    findings: [{ cause: 'autoscaler' }],
+  });
+});
+
 it('says once that the stream is stale, and when it is back', async () => {
   const { lines, send } = await watching([], [], 'json');
   const stale = { type: 'stale', message: 'The stream was cut.', since: 0, retryAt: 1 };

@@ -74,14 +74,16 @@ async function candidatesFor(program: Command, before: readonly string[], word: 
     [...command.options, ...program.options].find(
       ({ short, long }) => flag !== undefined && [short, long].includes(flag),
     );
-  let command = program;
+  const byDefault = program.commands.find((sub) => sub.name() === 'open') ?? program;
+  let chosen: Command | undefined;
   let operands = 0;
   for (const [position, each] of before.entries()) {
-    if (each.startsWith('-') || optionNamed(command, before[position - 1])?.required) continue;
-    const chosen = command === program && program.commands.find((sub) => sub.name() === each);
-    if (chosen) command = chosen;
+    if (each.startsWith('-') || optionNamed(chosen ?? byDefault, before[position - 1])?.required) continue;
+    const named = !chosen && operands === 0 && program.commands.find((sub) => sub.name() === each);
+    if (named) chosen = named;
     else operands++;
   }
+  const command = chosen ?? byDefault;
   const awaited = optionNamed(command, before.at(-1));
   if (awaited?.required) return (awaited.argChoices ?? []).map((choice) => [choice]);
   const help = program.createHelp();
@@ -93,7 +95,9 @@ async function candidatesFor(program: Command, before: readonly string[], word: 
   const last = command.registeredArguments.at(-1);
   const argument = command.registeredArguments[operands] ?? (last?.variadic ? last : undefined);
   const commands =
-    operands === 0 ? help.visibleCommands(command).map((sub): Candidate => [sub.name(), sub.description()]) : [];
+    !chosen && operands === 0
+      ? help.visibleCommands(program).map((sub): Candidate => [sub.name(), sub.description()])
+      : [];
   // A command's name should not wait for a server.
   if (commands.some(([name]) => name.startsWith(word))) return commands;
   return (await argumentValues(program, command, argument)).filter(([name]) => !before.includes(name));

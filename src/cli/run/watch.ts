@@ -56,7 +56,8 @@ export async function watchApps(
   };
 
   const sayDiagnosis = (app: Followed, fresh: Plan): void => {
-    const whole = fresh.state === 'flapping' && fresh.findings.length === 0 ? { ...fresh, ...app.last } : fresh;
+    const isBetweenTurns = fresh.state === 'flapping' && syncStatusOf(fresh.evidence.app.application) === 'Synced';
+    const whole = isBetweenTurns ? { ...fresh, ...app.last } : fresh;
     app.last = { findings: whole.findings, summary: whole.summary };
     const plan = narrowedPlan(whole, options);
     if (isFine(whole)) say(app, AT_REST, { type: 'synced', application: app.application });
