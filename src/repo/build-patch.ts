@@ -12,7 +12,7 @@ import { changesApplication, ruleComments, withConfigChange } from './config-cha
 import { type Draft, editsBetween, newDraft } from './draft.ts';
 import { editsFor, followedBy, type Job, needsPerson, type Placed, type Placement } from './job.ts';
 import { makeStable } from './make-stable.ts';
-import type { FixOutcome, Patch } from './patch.ts';
+import { type FixOutcome, MADE_BY_ANOTHER, type Patch } from './patch.ts';
 import { placeEdits, placeInDeclaration } from './place-edits.ts';
 import { writesSecret } from './progress.ts';
 import { prove } from './prove.ts';
@@ -63,7 +63,7 @@ async function placeFix(job: Job, draft: Draft, fix: Proposal, { unstable = [] }
 
 function detailOf(before: Draft, { draft, via = [] }: Placed): string {
   const files = editsBetween(before, draft).map(({ file }) => file);
-  if (files.length === 0) return 'Another edit in this patch makes it.';
+  if (files.length === 0) return MADE_BY_ANOTHER;
   return `Edits ${series(files)}${via.length ? ` (${distinct(via).join(', ')})` : ''}.`;
 }
 

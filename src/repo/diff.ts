@@ -1,10 +1,11 @@
 // A patch as text that `git apply` takes.
 import { type StructuredPatchHunk, structuredPatch } from 'diff';
 import type { Instruction } from '../fixes/fix.ts';
+import { groupBy } from '../object/group-by.ts';
 import { encodingOf } from '../system/files.ts';
 import { printable } from '../text/escape.ts';
 import { binaryDiff } from './binary-diff.ts';
-import type { FileEdit, Patch } from './patch.ts';
+import { type FileEdit, MADE_BY_ANOTHER, type Patch } from './patch.ts';
 import { secretLines } from './secret-lines.ts';
 
 /** Git quotes a name that has unusual characters, with their bytes in octal. */
@@ -64,13 +65,16 @@ const instructionLines = (instructions: readonly Instruction[]): string[] =>
   instructions.flatMap(({ text, command }, index) => [`${index + 1}. ${text}`, ...(command ? [`   ${command}`] : [])]);
 
 function header(patch: Patch): string[] {
-  const titled = (...statuses: string[]): string[] => [
-    ...new Set(
-      patch.outcomes
-        .filter(({ status }) => statuses.includes(status))
-        .map(({ app, fix, detail }) => `${app}: ${fix.title.replace(/\.$/, '')}. ${detail}`),
-    ),
-  ];
+  // One edit often settles several findings, each with a fix of the same title.
+  const titled = (...statuses: string[]): string[] =>
+    groupBy(
+      patch.outcomes.filter(({ status }) => statuses.includes(status)),
+      ({ app, fix }) => `${app} ${fix.title}`,
+    ).map((group) => {
+      const [{ app, fix, detail }] = group;
+      const details = new Set(group.map((each) => each.detail).filter((each) => each !== MADE_BY_ANOTHER));
+      return `${app}: ${fix.title.replace(/\.$/, '')}. ${[...details].join(' ') || detail}`;
+    });
   const binary = patch.files
     .filter((edit) => !hunksOf(edit))
     .map(

@@ -11,6 +11,8 @@ export interface FileEdit {
   readonly after: Uint8Array | null;
 }
 
+export const MADE_BY_ANOTHER = 'Another edit in this patch makes it.';
+
 export interface FixOutcome {
   readonly app: string;
   readonly fix: Proposal;

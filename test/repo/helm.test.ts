@@ -132,6 +132,56 @@ describeWith(['helm'], 'Helm', () => {
     expect(notes).toContain('The edit is narrowed so that it leaves staging alone.');
   });
 
+  test('another values file beside the chart counts as another environment', async () => {
+    const repo = await checkout({ ...chart(PARTS, COMPOSED), 'prod.yaml': '', 'api/values-staging.yaml': '' });
+    expect((await fixed(repo, prod, removing(REPLICAS))).lines).toContain('+omitReplicas: true');
+    expect((await patchFor(repo, plain, setting(IMAGE, 'mirror/acme/api:v1'))).notes.join()).toContain(
+      'api/values-staging.yaml',
+    );
+  });
+
+  test('works through helpers, a schema and values that override one another', async () => {
+    const helpers = `{{- define "image" -}}
+{{- $registry := default .image.registry .global.imageRegistry -}}
+{{- if .image.digest }}{{ printf "%s/%s@%s" $registry .image.repository .image.digest }}
+{{- else }}{{ printf "%s/%s:%s" $registry .image.repository (toString .image.tag) }}{{ end -}}
+{{- end -}}`;
+    const template = `{{- if not (has .Values.mode (list "" "single")) }}{{ fail "Unknown mode" }}{{ end }}
+${withImage('{{ include "image" (dict "image" .Values.image "global" .Values.global) }}').replace('name: api', 'name: {{ default "api" .Values.nameOverride }}')}          env:
+            - {name: FIXED, value: a}
+            {{- with .Values.extraEnv }}{{ toYaml . | nindent 12 }}{{ end }}
+          args: [{{ .Values.level | b64enc }}]
+`;
+    const image = { ...PARTS, digest: '' };
+    const values = {
+      mode: '',
+      nameOverride: '',
+      level: 'info',
+      global: { imageRegistry: '' },
+      image,
+      extraEnv: [{ name: 'A', value: 'b' }],
+    };
+    const schema = JSON.stringify({ properties: { image: { properties: { tag: { enum: ['v1'] } } } } });
+    const repo = await checkout({
+      ...chart(values, template),
+      'api/templates/_helpers.tpl': helpers,
+      'api/values.schema.json': schema,
+      'prod.yaml': '',
+    });
+    const env = [...container(), 'env'];
+    expect(await placeOf(repo, prod, [...container(), 'args', { index: 0 }])).toBe(
+      'api/values.yaml:3 (Helm value level)',
+    );
+    await fixed(repo, prod, setting(IMAGE, 'ghcr.io/acme/api@sha256:0a'), inserting(env, 1, { name: 'B', value: 'c' }));
+    expect(repo.read('prod.yaml')).toBe(
+      'image:\n  digest: sha256:0a\nextraEnv:\n  - name: B\n    value: c\n  - name: A\n    value: b\n',
+    );
+    expect((await fixed(repo, prod, setting([...env, { key: { name: 'A' } }, 'value'], 'z'))).lines).toEqual([
+      '-    value: b',
+      '+    value: z',
+    ]);
+  });
+
   test('lists what else a value changes', async () => {
     const repo = await checkout(
       chart(PARTS, `${COMPOSED}        - name: proxy\n          image: {{ .Values.registry }}/proxy\n`),

@@ -130,6 +130,10 @@ test.each([
   expect(set(text, pointer, to)).toBe(expected);
 });
 
+test('lines that end in CR alone are refused by name', () => {
+  expect(() => set('a: 1\rb: 2\r', '/b', 3)).toThrow('a.yaml has lines that end in CR alone.');
+});
+
 test('renames a key in place', () => {
   expect(rewrite('intervall: 5s # c\nb: 1\n', { b: 1, interval: '5s' })).toBe('interval: 5s # c\nb: 1\n');
 });

@@ -5,6 +5,7 @@ import { describePath, type FieldPath, samePath, valueAt, withValueAt } from '..
 import { series } from '../../text/words.ts';
 import type { Draft } from '../draft.ts';
 import { locationOf, objectAtSpot, spotBelow, withSpot } from '../manifest-files.ts';
+import { samePlace } from '../places.ts';
 import type { Candidate, Location } from '../source.ts';
 import { overrideOf, withOption } from '../source-spec.ts';
 import { readDocument } from '../yaml/documents.ts';
@@ -64,6 +65,15 @@ function withParameters({ site, layers }: Release, draft: Draft, assignments: re
   });
 }
 
+/** Values files beside the chart that this app does not use tell of environments that no Application may. */
+export const otherValueFiles = ({ chart, layers }: Release): string[] =>
+  [...chart.places]
+    .filter(([file]) => /^(?!templates\/|charts\/|ci\/|values\.yaml$).*values.*\.ya?ml$/.test(file))
+    .filter(
+      ([, place]) => !layers.some((layer) => layer.kind === 'file' && layer.spot && samePlace(layer.spot.place, place)),
+    )
+    .map(([, place]) => place.file);
+
 function layersToTry(layers: readonly Layer[], assignments: readonly Assignment[]): Layer[] {
   const winner = Math.max(
     0,
@@ -111,9 +121,14 @@ export function* assign(
       const sourceChange = (source: JsonObject): JsonObject => changes.reduce((each, one) => one(each), source);
       yield { draft: next.draft, via, sourceChange: changes.length ? sourceChange : undefined };
     } else if (layer.kind !== 'parameter' && layer.spot) {
+      const others = layer.kind === 'defaults' ? otherValueFiles(release) : [];
+      const note = others.length
+        ? `The chart's defaults also lie under ${series(others)}; check those environments.`
+        : undefined;
       yield {
         ...base,
         via,
+        note,
         draft: withSpot(base.draft, layer.spot, change(objectAtSpot(base.draft, layer.spot)), comments),
       };
     }

@@ -7,7 +7,7 @@ import { capitalised } from '../../text/words.ts';
 import { type Draft, withText } from '../draft.ts';
 import { valueChanges } from '../objects.ts';
 import type { Candidate, Task } from '../source.ts';
-import { type Assignment, assign } from './assign.ts';
+import { type Assignment, assign, otherValueFiles } from './assign.ts';
 import { chartText } from './chart.ts';
 import { compose } from './compose.ts';
 import { type Passage, passages, type Round, scalarControls, switches } from './controls.ts';
@@ -107,7 +107,7 @@ export async function* helmCandidates(prober: Prober, task: Task): AsyncIterable
     yield* byPassage();
   }
   if (!isLiteral) yield* bySwitch('far');
-  yield* byTemplate;
   const omit = `omit${capitalised((path.length ? fieldName(path) : subject.object.kind).replace(/\W/g, ''))}`;
-  yield* byCondition(`not $.Values.${omit}`, { path: [omit], value: true });
+  const narrowly = byCondition(`not $.Values.${omit}`, { path: [omit], value: true });
+  for (const way of otherValueFiles(release).length ? [narrowly, byTemplate] : [byTemplate, narrowly]) yield* way;
 }

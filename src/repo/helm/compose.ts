@@ -45,5 +45,7 @@ export function compose(
     if (part !== undefined) return [typedLike(value, part)];
   }
   const parts = partsOf(text, values, String(wanted)) ?? old;
-  return values.flatMap((value, at) => (parts[at] === old[at] ? [] : [typedLike(value, parts[at] ?? '')]));
+  const isKept = (at: number): boolean =>
+    parts[at] === old[at] || (old[at] === '' && String(current).includes(parts[at] ?? ''));
+  return values.flatMap((value, at) => (isKept(at) ? [] : [typedLike(value, parts[at] ?? '')]));
 }

@@ -49,6 +49,8 @@ function replaceDocument(text: string, root: Entry | undefined, wanted: Json, st
 
 /** `what` names the file in errors. */
 export function rewriteDocument(original: string, wanted: Json, what: string, comments?: Comments): string {
+  if (/\r(?!\n)/.test(original))
+    throw new UserError(`${what} has lines that end in CR alone.`, 'Save it with LF or CRLF.');
   const written = new Set<string>();
   let text = original;
   let current = readDocument(text, what);
