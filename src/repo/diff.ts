@@ -53,7 +53,7 @@ function diffOfFile(edit: FileEdit): string {
   return `${[`diff --git ${from} ${to}`, ...mode, ...(body ?? binaryDiff(before, after))].join('\n')}\n`;
 }
 
-export const diffOfFiles = (files: readonly FileEdit[]): string => files.map(diffOfFile).join('');
+const diffOfFiles = (files: readonly FileEdit[]): string => files.map(diffOfFile).join('');
 
 const commented = (lines: readonly string[]): string =>
   lines.map((line) => `${`# ${printable(line)}`.trimEnd()}\n`).join('');

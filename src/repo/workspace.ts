@@ -77,11 +77,7 @@ function pathsOf(app: Application, { path, ref }: AppSource): string[] {
   return [...(path ? [path] : []), ...referenced].map((each) => posix.normalize(each));
 }
 
-export async function checkoutFor(
-  workspace: Workspace,
-  app: Application,
-  index: number,
-): Promise<Checkout | undefined> {
+async function checkoutFor(workspace: Workspace, app: Application, index: number): Promise<Checkout | undefined> {
   const source = sourcesOf(app.spec)[index];
   if (!source?.repoURL || isChartSource(source)) return undefined;
   const name = repositoryName(source.repoURL);

@@ -36,7 +36,7 @@ export function namesOf(object: KubeObject, overlay: Layer, options: Json | unde
 }
 
 /** A list or a map that is left empty goes too. */
-export function withoutEntry(draft: Draft, entry: Spot): Draft {
+function withoutEntry(draft: Draft, entry: Spot): Draft {
   const parent = { ...entry, within: entry.within.slice(0, -1) };
   return withSpot(draft, Object.keys(valueAtSpot(draft, parent) ?? {}).length === 1 ? parent : entry, undefined);
 }

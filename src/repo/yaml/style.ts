@@ -20,7 +20,7 @@ export interface Style {
   readonly quoteLines?: boolean;
 }
 
-export const newlineOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? '\n';
+const newlineOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? '\n';
 
 export function styleOf(text: string, root: Entry | undefined): Style {
   const keyed = root ? allEntries(root).filter((entry) => entry.keySpan && entry.node?.flow === false) : [];
