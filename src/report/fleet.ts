@@ -18,12 +18,13 @@ const MOST = { nameWidth: 24, names: 12, gaps: 5 };
 
 const nameOf = ({ evidence }: Plan): string => qualifiedName(evidence.app.application);
 
-/** "3 of 412 apps have drifted, on argocd.example.com." */
-export function tallyOf({ apps, failures, examined, origin }: Report): string {
+/** "Findings in 3 of 412 apps on argocd.example.com." */
+export function tallyOf({ apps, failures, examined, origin, isNarrowed }: Report): string {
   const drifted = apps.filter((app) => !isFine(app)).length;
   const where = origin.capturedAt ? `in ${origin.name}, as of ${origin.capturedAt}` : `on ${origin.name}`;
   if (examined === 0) return `There are no apps to look at ${where}.`;
-  const found = `${drifted || 'None'} of ${count(examined - failures.length, 'app')} ${drifted > 1 ? 'have' : 'has'} findings ${where}.`;
+  const total = count(examined - failures.length, 'app');
+  const found = `${isNarrowed ? 'Matching findings' : 'Findings'} in ${drifted} of ${total} ${where}.`;
   return failures.length ? `${found} ${count(failures.length, 'more app')} could not be examined.` : found;
 }
 

@@ -31,6 +31,8 @@ export interface Report {
   readonly origin: { readonly kind: string; readonly name: string; readonly capturedAt?: string };
   /** How many apps were looked at, the healthy ones too. */
   readonly examined: number;
+  /** Only the findings of one cause or writer were asked for, so an app that is not listed may have others. */
+  readonly isNarrowed: boolean;
   /** The flags that a suggested command needs in order to read the same source, and to choose among the same apps. */
   readonly sourceFlags: readonly string[];
   readonly filterFlags: readonly string[];

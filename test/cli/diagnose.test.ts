@@ -67,6 +67,11 @@ it('keeps only the findings of a cause', async () => {
   expect(new Set(apps.flatMap(({ findings }) => findings.map(({ cause }) => cause)))).toEqual(new Set(['autoscaler']));
 });
 
+it('does not call apps healthy because their findings have another cause', async () => {
+  const { status, stdout } = await whydrift('diagnose orders --demo --cause stuck-deletion');
+  expect([status, stdout]).toEqual([0, expect.stringContaining('Matching findings in 0 of 1 app')]);
+});
+
 it('suggests commands that work as they are printed', async () => {
   const { stdout } = await whydrift('diagnose --demo');
   const [command] = /whydrift export .*--cause.*/.exec(stdout);

@@ -97,7 +97,7 @@ describe('text', () => {
 
   it('never counts an app that failed as healthy', () => {
     const text = compactText(reportOf([], { failures: [failure], examined: 3 }), PLAIN).replace(/\s+/g, ' ');
-    expect(text).toContain('None of 2 apps has findings');
+    expect(text).toContain('Findings in 0 of 2 apps');
     expect(text).toContain('team/broken not examined Argo CD answered 500.');
   });
 });

@@ -74,6 +74,7 @@ async function diagnoseOnce(source: Source, names: readonly string[], options: D
     failures,
     origin: source.origin,
     examined: applications.length + failures.filter(({ application }) => !application).length,
+    isNarrowed: (options.cause ?? options.writer) !== undefined,
     sourceFlags: sourceFlags(options),
     filterFlags: filterFlags(options),
   };

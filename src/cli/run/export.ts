@@ -35,7 +35,7 @@ function tell(label: string, text: string): void {
 }
 
 function checkUsage(names: readonly string[], options: ExportOptions): void {
-  if (names.length === 0 && !(options.cause ?? options.writer) && filterFlags(options).length === 0) {
+  if (names.length === 0 && !(options.cause ?? options.writer ?? options.live) && filterFlags(options).length === 0) {
     throw new UserError('Which apps?', 'Name them, or pass --cause, --writer or a filter such as --project.');
   }
   if (options.write && (options.output ?? 'patch') !== 'patch') {
