@@ -220,6 +220,18 @@ describe('failures', () => {
     expect(said).not.toContain('PLANTED');
   });
 
+  it('lets go of a proxy that never answers', async () => {
+    const [{ open }, proxy] = [await replayed(['hpa']), await emptyArgo()];
+    const released = new Promise((resolve) =>
+      proxy.server.on('connect', (_, socket) => socket.on('end', resolve).resume()),
+    );
+    setEnv({ https_proxy: proxy.url, no_proxy: 'example.com', npm_config_https_proxy: '', npm_config_proxy: '' });
+    const source = await open({ server: 'argocd.test', requestTimeout: 1 });
+    expect(await refusal(source)).toContain('did not answer');
+    source.close();
+    await released;
+  });
+
   it('suggests --plaintext for a server without TLS', async () => {
     const [{ open }, plain] = [await replayed(['hpa']), await emptyArgo()];
     expect(await refusal(open({ server: plain.address }))).toContain('pass --plaintext');

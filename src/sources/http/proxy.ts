@@ -1,4 +1,5 @@
 // Which proxy a request goes through, by the rules that argocd and kubectl follow.
+import { setMaxListeners } from 'node:events';
 import type { Agent } from 'node:http';
 import { BlockList, isIP } from 'node:net';
 import { getProxyForUrl } from 'proxy-from-env';
@@ -33,7 +34,19 @@ export async function proxyAgent(proxy: string): Promise<Agent> {
   if (!URL.canParse(proxy)) {
     throw new UserError("The proxy's address is not a URL.", 'Check HTTPS_PROXY, or proxy-url in the kubeconfig.');
   }
-  return proxy.startsWith('socks')
-    ? new (await import('socks-proxy-agent')).SocksProxyAgent(proxy, { keepAlive: true })
-    : new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { keepAlive: true });
+  if (proxy.startsWith('socks'))
+    return new (await import('socks-proxy-agent')).SocksProxyAgent(proxy, { keepAlive: true });
+  // The agent does not own a socket until the proxy has answered, and one left waiting would keep whydrift from ending.
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const agent = new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, {
+    keepAlive: true,
+    signal: closing.signal,
+  });
+  const destroy = agent.destroy.bind(agent);
+  agent.destroy = () => {
+    destroy();
+    closing.abort();
+  };
+  return agent;
 }
