@@ -9,6 +9,11 @@ const CHANGE_EVERY = 100;
 
 const apps = Number(process.argv[2]);
 const server = await startReplay(CASES, { latencyMs: LATENCY_MS, fleet: { apps, outOfSync: apps / 10 } });
+// Each copy gets its own tracking marks. With the original's, its only finding would be that two apps share an object.
+for (const [name, replies] of [...server.world.apps].slice(0, apps / 10)) {
+  const mark = new RegExp(`"${name.replace(/-\d+$/, '')}:(?=[\\w.]*/[A-Z])`, 'g');
+  server.world.apps.set(name, JSON.parse(JSON.stringify(replies).replace(mark, `"${name}:`)));
+}
 const applications = [...server.world.apps.values()].map((replies) => replies[''].body);
 let sent = 0;
 

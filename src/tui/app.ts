@@ -2,52 +2,29 @@
 import { appKey } from '../evidence/application.ts';
 import { createJq } from '../jq/jq.ts';
 import { openWorkspace } from '../repo/workspace.ts';
-import { openSource } from '../sources/open.ts';
-import { selectApps } from '../sources/select.ts';
 import { press } from './actions/press.ts';
+import type { Connection, Start } from './connect.ts';
 import { createFleet } from './fleet/fleet.ts';
 import { type Layout, layoutOf } from './layout/layout.ts';
-import type { UiOptions } from './options.ts';
 import { contentWidth, readingWidth, type Size } from './screen/frame.ts';
 import { initialState, opened, type UiState } from './state/state.ts';
-import type { Screen, Session } from './terminal/session.ts';
+import type { Screen } from './terminal/session.ts';
 import type { Services } from './work/services.ts';
 import { createWork, type Work } from './work/work.ts';
 
-export interface Start {
-  /** The app to open at once. */
-  readonly app: string | undefined;
-  readonly options: UiOptions;
-  readonly session: Session;
-  readonly receipts: string[];
-  readonly signal: AbortSignal;
-}
-
-const MOST_LOGGED = 500;
 const CLOCK_TICK_MS = 1000;
 
-export async function startApp({ app, options, session, receipts, signal }: Start): Promise<Screen> {
+export async function startApp({ options, session, receipts, signal }: Start, connection: Connection): Promise<Screen> {
+  const { source, applications, named, log } = connection;
   let state = initialState(options.guided ?? false);
-  const log: string[] = [];
 
   function update(reducer: (now: UiState) => UiState): void {
     state = reducer(state);
     session.redraw();
   }
 
-  function record(text: string): void {
-    log.splice(0, log.push(text) - MOST_LOGGED);
-    update((now) => (options.verbose ? now : { ...now, notice: { tone: 'warn', text } }));
-  }
-
-  const source = await openSource(options, { log: record });
-  if (signal.aborted) source.close();
-  signal.addEventListener('abort', () => source.close());
-  const [applications, [named], workspace] = await Promise.all([
-    source.listApps(options, signal),
-    app === undefined ? [] : selectApps(source, [app], options, signal),
-    openWorkspace(options),
-  ]);
+  connection.onLog((text) => update((now) => (options.verbose ? now : { ...now, notice: { tone: 'warn', text } })));
+  const workspace = await openWorkspace(options);
   signal.throwIfAborted();
 
   const jq = createJq({ engine: options.jqEngine });

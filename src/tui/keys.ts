@@ -40,11 +40,13 @@ export const KEY_TABLE = {
     { action: 'webhooks', keys: ['w'], scopes: ['who'], help: 'Show or hide the webhooks that do not match, and why' },
     { action: 'other-fix', keys: ['tab', 'shift-tab'], scopes: FIXES, hint: 'other fix', hintIn: ['check', 'export'], help: 'Take the next fix, or the one before' },
     { action: 'mark', keys: ['space'], scopes: ['apps', 'groups', 'app', ...STEPS], hint: 'mark', hintIn: ['app', 'fix'], help: 'Mark findings, or a fix, to go into one patch' },
+    { action: 'unmark', keys: ['X'], scopes: ['apps', 'groups', 'app', ...STEPS], help: 'Unmark everything' },
     { action: 'edit', keys: ['E'], scopes: FIXES, hint: 'edit rule', hintIn: ['fix', 'check'], help: 'Edit the ignore rule in $EDITOR, and check it again' },
     { action: 'export', keys: ['x'], scopes: ['apps', 'groups', 'app', ...STEPS], hint: 'export', hintIn: ['groups'], help: 'Export what is marked, or else the selected app or group' },
   ],
   'On call': [
     { action: 'timeline', keys: ['t'], scopes: ['apps', 'app', ...WALK], hint: 'timeline', hintIn: ['app'], help: 'Show what a sync would do, how to stop a loop, and the timeline' },
+    { action: 'copy-undo', keys: ['u'], scopes: ['timeline'], hint: 'copy the undo', help: 'Copy the command that lets self-heal go on' },
     { action: 'note', keys: ['n'], scopes: APP, hint: 'note', hintIn: ['app', 'timeline'], help: 'Write an incident note' },
     { action: 'verify', keys: ['v'], scopes: [...APP, 'batch'], hint: 'verify', hintIn: ['app', 'export'], help: 'After a fix: refresh the app, and watch that it stays Synced' },
     { action: 'observe', keys: ['o'], scopes: ['app', 'timeline', ...WALK], hint: 'catch the writer', hintIn: ['timeline'], help: 'Watch the objects that self-heal reverts, to catch the writer' },

@@ -19,8 +19,8 @@ export async function runUi(app: string | undefined, options: UiOptions): Promis
   function start(session: Session): Screen {
     let loaded: Screen | undefined;
     const typedAhead: Key[] = [];
-    import('./app.ts')
-      .then(({ startApp }) => startApp({ app, options, session, receipts, signal: ending.signal }))
+    import('./connect.ts')
+      .then(({ connect }) => connect({ app, options, session, receipts, signal: ending.signal }))
       .then((screen) => {
         loaded = screen;
         for (const key of typedAhead) screen.press(key, terminalSize());
@@ -28,6 +28,7 @@ export async function runUi(app: string | undefined, options: UiOptions): Promis
       })
       .catch(session.close);
     return {
+      isLoading: () => !loaded,
       draw: (size) => loaded?.draw(size) ?? frame(LOADING, size),
       press(key, size) {
         if (loaded) loaded.press(key, size);

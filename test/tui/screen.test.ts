@@ -4,11 +4,13 @@ import { describe, expect, it } from 'vitest';
 import { keysPage } from '../../scripts/support/keys-page.ts';
 import { ALL_BINDINGS, bindingsIn } from '../../src/tui/keys.ts';
 import { bodyOf } from '../../src/tui/layout/body.ts';
-import { clipped, line, padded, textOf, widthOf } from '../../src/tui/screen/line.ts';
+import { clipped, line, loadCellWidths, padded, textOf, widthOf } from '../../src/tui/screen/line.ts';
 import { commandLines, listing, wrapped } from '../../src/tui/screen/wrap.ts';
 import { initialState, selectedIndex } from '../../src/tui/state/state.ts';
 import { splitKeys } from '../../src/tui/terminal/keys.ts';
 import { createSlot } from '../../src/tui/work/slot.ts';
+
+await loadCellWidths();
 
 const text = fc.string({ unit: fc.constantFrom(...'ab  -日é😀\u001b\n\u202e'), maxLength: 120 });
 const width = fc.integer({ min: 8, max: 60 });

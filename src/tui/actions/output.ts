@@ -28,7 +28,7 @@ export const mark: Handler = ({ content: { marks }, update }) => {
   if (!marks?.length) throw new UserError('There is no finding here to mark.');
   update((state) => {
     const next = toggled(state, marks);
-    const text = `${count(next.marks.size, 'finding')} marked. x exports ${next.marks.size === 1 ? 'it' : 'them together'}.`;
+    const text = `${count(next.marks.size, 'finding')} marked. x exports ${next.marks.size === 1 ? 'it' : 'them together'}; X unmarks.`;
     return next.marks.size > 0 ? { ...next, notice: { tone: 'plain', text } } : next;
   });
 };

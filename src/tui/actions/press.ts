@@ -38,6 +38,8 @@ const HANDLERS: Record<Action, Handler> = {
   reveal: walk.reveal,
   edit: async (context) => (await import('./edit-rule.ts')).editRule(context),
   mark: output.mark,
+  unmark: ({ update }) => update((state) => ({ ...state, marks: new Map() })),
+  'copy-undo': (context) => output.copy({ ...context, content: { ...context.content, output: context.content.undo } }),
   export: output.exportMarks,
   copy: output.copy,
   save: output.save,

@@ -29,9 +29,10 @@ function promptLines(prompt: Prompt, filter: string, scope: Scope, width: number
 const NEED_A_SERVER: readonly Action[] = ['refresh', 'verify', 'observe'];
 
 /** Keys that cannot work here get no hint, though they still say why when they are pressed. */
-function canWork(action: Action, { output, fixes }: Content, isRecording: boolean): boolean {
+function canWork(action: Action, { output, undo, fixes }: Content, isRecording: boolean): boolean {
   if (action === 'write') return typeof output === 'object' && output.write !== undefined;
   if (action === 'copy' || action === 'save') return typeof output === 'object';
+  if (action === 'copy-undo') return undo !== undefined;
   if (action === 'other-fix') return (fixes?.ids.length ?? 0) > 1;
   return !(isRecording && NEED_A_SERVER.includes(action));
 }

@@ -1,5 +1,4 @@
 // Screens are made of lines. Every string becomes printable as it enters one, so no view has to remember that.
-import stringWidth from 'string-width';
 import { printable } from '../../text/escape.ts';
 import type { Tone } from './theme.ts';
 
@@ -28,7 +27,13 @@ export const joined = (parts: readonly Part[], separator: Part): Line =>
 export const textOf = (spans: Line): string => spans.map(({ text }) => text).join('');
 
 const ONE_CELL_EACH = /^[ -~…─·]*$/;
-const cells = (text: string): number => (ONE_CELL_EACH.test(text) ? text.length : stringWidth(text));
+let measure = (text: string): number => [...text].length;
+const cells = (text: string): number => (ONE_CELL_EACH.test(text) ? text.length : measure(text));
+
+/** The table of wide characters takes as long to load as Node does to start, so the first frames do without it. */
+export async function loadCellWidths(): Promise<void> {
+  measure = (await import('string-width')).default;
+}
 
 export const widthOf = (part: Part): number => line(part).reduce((sum, { text }) => sum + cells(text), 0);
 

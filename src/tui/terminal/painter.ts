@@ -1,7 +1,7 @@
 // Ink lays out and writes a whole screen for every change, which costs a slow link and a held key dearly.
 // So it is given only the rows that it has not drawn lately, and only the rows that changed are written.
 import type { Size } from '../screen/frame.ts';
-import { type Line, textOf } from '../screen/line.ts';
+import { type Line, loadCellWidths, textOf } from '../screen/line.ts';
 import { wantsColour } from '../screen/theme.ts';
 
 const REMEMBERED_ROWS = 1000;
@@ -47,7 +47,7 @@ function painterOf(render: RenderRows): Painter {
   };
 }
 
-/** For the first frame, which does not wait for Ink to load. */
+/** For the first frames, which do not wait for Ink to load. */
 export const plainPainter = (): Painter => painterOf((lines) => lines.map(textOf));
 
 export async function inkPainter(): Promise<Painter> {
@@ -56,7 +56,7 @@ export async function inkPainter(): Promise<Painter> {
   // As it loads, Ink turns off all styles where CI is set, bold and inverse too. Here the theme decides.
   process.env.FORCE_COLOR = '1';
   try {
-    const { renderRows } = await import('./rows.tsx');
+    const [{ renderRows }] = await Promise.all([import('./rows.tsx'), loadCellWidths()]);
     return painterOf((lines, columns) => renderRows(lines, columns, colour));
   } finally {
     if (FORCE_COLOR === undefined) delete process.env.FORCE_COLOR;

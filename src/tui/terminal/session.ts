@@ -11,6 +11,8 @@ export interface Screen {
   readonly draw: (size: Size) => readonly Line[];
   /** Ctrl-C, Ctrl-Z and Ctrl-L never get here. The screen is drawn again after each key. */
   readonly press: (key: Key, size: Size) => void;
+  /** Ink takes longer to load than most data, so it waits until there is something to show. */
+  readonly isLoading?: () => boolean;
 }
 
 export interface Session {
@@ -30,6 +32,7 @@ export function runScreen(start: (session: Session) => Screen): Promise<void> {
     let mode: 'showing' | 'lent' | 'closed' = 'showing';
     let screen: Screen | undefined;
     let painter = plainPainter();
+    let styling: Promise<void> | undefined;
     let pending: NodeJS.Timeout | undefined;
     let paintedAt = 0;
     let unfinished = '';
@@ -41,6 +44,12 @@ export function runScreen(start: (session: Session) => Screen): Promise<void> {
       const size = terminalSize();
       writeFrame(painter.paint(screen.draw(size), size));
       paintedAt = performance.now();
+      if (!screen.isLoading?.()) styling ??= loadStyles().catch(close);
+    }
+
+    async function loadStyles(): Promise<void> {
+      painter = await inkPainter();
+      paint();
     }
 
     function repaint(): void {
@@ -128,11 +137,5 @@ export function runScreen(start: (session: Session) => Screen): Promise<void> {
     } catch (error) {
       close(error);
     }
-    inkPainter()
-      .then((loaded) => {
-        painter = loaded;
-        paint();
-      })
-      .catch(close);
   });
 }

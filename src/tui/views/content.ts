@@ -53,6 +53,7 @@ export interface Content {
   readonly marks?: readonly Mark[];
   /** Or why there is none. */
   readonly output?: Output | string;
+  readonly undo?: Output;
   /** In the walk: the ids of the fixes, and of the one that is taken. */
   readonly fixes?: { readonly plan: Plan; readonly ids: readonly string[]; readonly taken?: string };
   readonly question?: GuidedQuestion;

@@ -109,6 +109,7 @@ export function timelineView({ textWidth: width }: Model, entry: Entry): Content
       timelineLines(timelineOf(latest.evidence), width),
       gapLines(gapsOf(latest.evidence), width),
     ),
+    undo: stop ? { noun: 'the command that undoes the stop', text: () => stop.undo } : undefined,
     output: stop ? { noun: 'the command that stops the loop', text: () => stop.stop } : 'There is no loop to stop.',
   };
 }

@@ -1,15 +1,26 @@
 import { faint } from '../screen/line.ts';
 import { appView } from './app.ts';
 import { appsView } from './apps.ts';
-import { auditView } from './audit.ts';
 import type { Content, Model } from './content.ts';
 import { contextsView } from './contexts.ts';
 import { batchView } from './export.ts';
 import { groupsView } from './groups.ts';
 import { helpView, logView, pageView } from './help.ts';
-import { noteView } from './note.ts';
+import { waitingLines } from './labels.ts';
 import { timelineView } from './timeline.ts';
 import { walkView } from './walk.ts';
+
+function lazily<Module>(
+  { work, textWidth }: Model,
+  title: string,
+  load: () => Promise<Module>,
+  show: (module: Module) => Content,
+): Content {
+  const code = work.code(title, load);
+  return code.value
+    ? show(code.value)
+    : { scope: 'text', crumbs: [title], text: waitingLines(code, 'Loading', textWidth) };
+}
 
 export function contentOf(model: Model): Content {
   const { place } = model.state;
@@ -24,7 +35,12 @@ export function contentOf(model: Model): Content {
     case 'audit':
     case 'audit-check':
     case 'audit-finding':
-      return auditView(model, place);
+      return lazily(
+        model,
+        'Audit',
+        () => import('./audit.ts'),
+        ({ auditView }) => auditView(model, place),
+      );
     case 'help':
       return helpView(model, view.scope);
     case 'page':
@@ -42,7 +58,12 @@ export function contentOf(model: Model): Content {
     case 'timeline':
       return timelineView(model, entry);
     case 'note':
-      return noteView(model, entry);
+      return lazily(
+        model,
+        'Incident note',
+        () => import('./note.ts'),
+        ({ noteView }) => noteView(model, entry),
+      );
     case 'contexts':
       return contextsView(model, place, entry);
   }

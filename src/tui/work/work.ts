@@ -30,6 +30,8 @@ export interface Work extends Exports, Watches {
   readonly contexts: (application: Application, visit: object) => Loaded<readonly KubeContext[]>;
   readonly audit: () => Loaded<AuditProgress>;
   readonly auditAgain: () => void;
+  /** The code of a view that would slow the start. */
+  readonly code: <Module>(name: string, load: () => Promise<Module>) => Loaded<Module>;
 }
 
 function once<Value>(make: () => Value): () => Value {
@@ -43,6 +45,7 @@ export function createWork(services: Services): Work {
   const locations = slotIn<Whereabouts | undefined>(services);
   const contexts = slotIn<readonly KubeContext[]>(services);
   const audits = slotIn<AuditProgress>(services);
+  const modules = slotIn<unknown>(services);
   let auditRound = 0;
   return {
     ...createExports(services),
@@ -85,6 +88,7 @@ export function createWork(services: Services): Work {
         });
         return { done: applications.length, total: applications.length, soFar: () => audit };
       }),
+    code: <Module>(name: string, load: () => Promise<Module>) => modules(name, undefined, load) as Loaded<Module>,
     auditAgain: () => {
       auditRound++;
     },

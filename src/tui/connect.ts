@@ -1,0 +1,54 @@
+// The first request goes out before the rest of the UI is loaded, so that the two take their time together.
+import type { Application } from '../evidence/application.ts';
+import { openSource } from '../sources/open.ts';
+import { selectApps } from '../sources/select.ts';
+import type { Source } from '../sources/source.ts';
+import { UserError } from '../text/errors.ts';
+import type { UiOptions } from './options.ts';
+import type { Screen, Session } from './terminal/session.ts';
+
+export interface Start {
+  /** The app to open at once. */
+  readonly app: string | undefined;
+  readonly options: UiOptions;
+  readonly session: Session;
+  readonly receipts: string[];
+  readonly signal: AbortSignal;
+}
+
+export interface Connection {
+  readonly source: Source;
+  readonly applications: readonly Application[];
+  readonly named: Application | undefined;
+  /** What the source has logged, oldest first. */
+  readonly log: readonly string[];
+  readonly onLog: (listener: (text: string) => void) => void;
+}
+
+const MOST_LOGGED = 500;
+
+export async function connect(start: Start): Promise<Screen> {
+  const { app, options, signal } = start;
+  if (options.auditLog === '-')
+    throw new UserError('The UI needs standard input for its keys.', 'Give --audit-log a file.');
+  const log: string[] = [];
+  let listener: ((text: string) => void) | undefined;
+  const source = await openSource(options, {
+    log(text) {
+      log.splice(0, log.push(text) - MOST_LOGGED);
+      listener?.(text);
+    },
+  });
+  if (signal.aborted) source.close();
+  signal.addEventListener('abort', () => source.close());
+  const [applications, [named], { startApp }] = await Promise.all([
+    source.listApps(options, signal),
+    app === undefined ? [] : selectApps(source, [app], options, signal),
+    import('./app.ts'),
+  ]);
+  function onLog(added: (text: string) => void): void {
+    listener = added;
+    for (const text of log) added(text);
+  }
+  return startApp(start, { source, applications, named, log, onLog });
+}
