@@ -1,4 +1,5 @@
 // The first request goes out before the rest of the UI is loaded, so that the two take their time together.
+import { setMaxListeners } from 'node:events';
 import type { Application } from '../evidence/application.ts';
 import { openSource } from '../sources/open.ts';
 import { selectApps } from '../sources/select.ts';
@@ -31,6 +32,8 @@ export async function connect(start: Start): Promise<Screen> {
   const { app, options, signal } = start;
   if (options.auditLog === '-')
     throw new UserError('The UI needs standard input for its keys.', 'Give --audit-log a file.');
+  // Every slot and request listens for the end.
+  setMaxListeners(0, signal);
   const log: string[] = [];
   let listener: ((text: string) => void) | undefined;
   const source = await openSource(options, {

@@ -78,6 +78,20 @@ describe('drawing', () => {
     expect(terminal.output()).not.toMatch(COLOUR);
   });
 
+  it("keeps Node's warnings off the screen, and prints them at the end", async () => {
+    const warn = `data:text/javascript,process.stdout.once('resize',()=>process.emitWarning('planted'))`;
+    const terminal = startProgram(process.execPath, ['--import', warn, EXECUTABLE, '--demo']);
+    onTestFinished(terminal.stop);
+    await terminal.waitFor(diagnosed);
+    terminal.resize(160, 50);
+    await terminal.waitFor('NAMESPACE');
+    terminal.press('j');
+    await terminal.waitFor('> orders');
+    expect(terminal.output()).not.toContain('planted');
+    terminal.press('q');
+    await terminal.waitFor('Warning: planted');
+  });
+
   it('gives way to the text report where there is no terminal', () => {
     const { stdout, status } = spawnSync(process.execPath, [EXECUTABLE, '--demo', 'payments'], { encoding: 'utf8' });
     expect(status).toBe(1);

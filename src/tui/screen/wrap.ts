@@ -47,7 +47,7 @@ export const listing = (text: string, width: number, style: (row: string) => Lin
       const spans = style(row);
       if (widthOf(spans) <= width) return [spans];
       const [first = BLANK] = wrapped(spans, width);
-      const indent = Math.min(row.search(/[^\s+-]|$/) + 2, width >> 1);
+      const indent = Math.min(row.search(/[^\s+-]|$/) + 2, Math.max(0, width >> 1));
       const rest = sliced(spans, textOf(first).length + (textOf(spans)[textOf(first).length] === ' ' ? 1 : 0));
       return [first, ...indented(wrapped(rest, width - indent), indent)];
     });

@@ -30,3 +30,16 @@ export function restoreTerminal(): void {
 export function writeFrame(changes: string): void {
   if (changes) process.stdout.write(`\u001b[?2026h${changes}\u001b[?2026l`);
 }
+
+/** Node would print its warnings over the screen. The function that this gives prints them, and lets later ones by. */
+export function holdWarnings(): () => void {
+  const printers = process.listeners('warning');
+  const held = new Map<string, Error>();
+  const hold = (warning: Error): unknown => held.set(warning.message, warning);
+  process.removeAllListeners('warning').on('warning', hold);
+  return () => {
+    process.off('warning', hold);
+    for (const printer of printers) process.on('warning', printer);
+    for (const warning of held.values()) process.emit('warning', warning);
+  };
+}

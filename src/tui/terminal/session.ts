@@ -4,7 +4,7 @@ import { constants } from 'node:os';
 import type { Size } from '../screen/frame.ts';
 import type { Line } from '../screen/line.ts';
 import { type Key, splitKeys } from './keys.ts';
-import { restoreTerminal, takeTerminal, terminalSize, writeFrame } from './modes.ts';
+import { holdWarnings, restoreTerminal, takeTerminal, terminalSize, writeFrame } from './modes.ts';
 import { inkPainter, plainPainter } from './painter.ts';
 
 export interface Screen {
@@ -32,10 +32,11 @@ export function runScreen(start: (session: Session) => Screen): Promise<void> {
     let mode: 'showing' | 'lent' | 'closed' = 'showing';
     let screen: Screen | undefined;
     let painter = plainPainter();
-    let styling: Promise<void> | undefined;
+    let wantsStyles = false;
     let pending: NodeJS.Timeout | undefined;
     let paintedAt = 0;
     let unfinished = '';
+    const releaseWarnings = holdWarnings();
 
     function paint(): void {
       clearTimeout(pending);
@@ -44,10 +45,11 @@ export function runScreen(start: (session: Session) => Screen): Promise<void> {
       const size = terminalSize();
       writeFrame(painter.paint(screen.draw(size), size));
       paintedAt = performance.now();
-      if (!screen.isLoading?.()) styling ??= loadStyles().catch(close);
+      if (!wantsStyles && !screen.isLoading?.()) loadStyles().catch(close);
     }
 
     async function loadStyles(): Promise<void> {
+      wantsStyles = true;
       painter = await inkPainter();
       paint();
     }
@@ -88,6 +90,7 @@ export function runScreen(start: (session: Session) => Screen): Promise<void> {
       mode = 'closed';
       clearTimeout(pending);
       restoreTerminal();
+      releaseWarnings();
       for (const [emitter, event, listener] of listeners) emitter.off(event, listener);
       if (error === undefined) resolve();
       else reject(error);

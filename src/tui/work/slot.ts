@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { describeError } from '../../text/errors.ts';
 
@@ -31,6 +32,7 @@ export function createSlot<Value>(onChange: () => void, ending: AbortSignal): Sl
       if (!mine.cancel.signal.aborted) onChange();
     };
     const { signal } = mine.cancel;
+    setMaxListeners(0, signal);
     current = mine;
     // The frame that asked for it goes out first.
     setImmediate(undefined, { signal })
