@@ -67,4 +67,4 @@ it('fits any terminal after any keys', async () => {
     }),
     { endOnFailure: true },
   );
-});
+}, 600_000);

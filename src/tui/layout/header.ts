@@ -89,7 +89,7 @@ export function headerLines(model: Model, content: Content, origin: Origin, now:
   const retry =
     freshness.type === 'stale' &&
     ` Trying again ${freshness.retryAt > now ? `in ${span(freshness.retryAt - now)}` : 'now'}.`;
-  const banners = work.banners().filter(({ app, done }) => !done || app === content.app);
+  const banners = work.banners().filter(({ app, everywhere }) => everywhere || app === content.app);
   return [
     titleLine(model, origin, now),
     ...(freshness.type === 'stale'

@@ -1,7 +1,7 @@
 import type { Evidence } from '../../evidence/evidence.ts';
 import type { Fix, Instruction } from '../../fixes/fix.ts';
 import { changeLines } from '../../report/change.ts';
-import { diffText, editDiff } from '../../report/edits.ts';
+import { type DiffLine, diffText, editDiff } from '../../report/edits.ts';
 import { count } from '../../text/words.ts';
 import { accent, faint, type Line, line, strong, styled } from '../screen/line.ts';
 import { commandLines, hanging, indented, listing, paragraphs, prose, wrapped } from '../screen/wrap.ts';
@@ -31,9 +31,23 @@ export function cautionLines({ drawback, needsDecision, warnings = [] }: Fix, wi
   return bullets([...(drawback ? [drawback] : []), ...warnings, ...decision], width, styled('warn', '! '));
 }
 
+const CONTEXT_LINES = 3;
+
+/** On a small screen, a long way down to the field would push the change itself out of sight. */
+function nearChanges(diff: readonly DiffLine[]): DiffLine[] {
+  const isChange = ({ mark }: DiffLine): boolean => mark === '+' || mark === '-';
+  const kept = diff.map(
+    ({ mark }, position) =>
+      mark !== ' ' || diff.slice(Math.max(0, position - 1), position + CONTEXT_LINES + 1).some(isChange),
+  );
+  return diff.flatMap((each, position): DiffLine[] =>
+    kept[position] ? [each] : kept[position - 1] ? [{ mark: ' ', text: '…' }] : [],
+  );
+}
+
 /** Without evidence, the change to the manifests is left out. */
 export function fixLines(fix: Fix, evidence: Evidence | undefined, width: number): Line[] {
-  const diff = evidence && fix.edits?.length ? diffText(editDiff(evidence, fix.edits)) : '';
+  const diff = evidence && fix.edits?.length ? diffText(nearChanges(editDiff(evidence, fix.edits))) : '';
   const change = changeLines(fix).join('\n');
   return paragraphs(
     [...wrapped(strong(fix.title), width), ...wrapped(prose(fix.reason), width), ...cautionLines(fix, width)],

@@ -2,7 +2,6 @@
 import { gapsOf } from '../../evidence/evidence.ts';
 import { stopLoop } from '../../oncall/stop-loop.ts';
 import { type Timeline, timelineOf } from '../../oncall/timeline.ts';
-import { span } from '../../text/words.ts';
 import type { Entry } from '../fleet/entry.ts';
 import { faint, type Line, line, padded, spread, styled } from '../screen/line.ts';
 import { commandLines, hanging, paragraphs, prose, wrapped } from '../screen/wrap.ts';
@@ -26,13 +25,19 @@ const LANES: readonly { label: string; kind: Event['kind']; mark: (event: Event)
   { label: 'write', kind: 'write', mark: () => styled('warn', '|') },
 ];
 
+const clockTime = (time: number): string => new Date(time).toISOString().slice(11, 19);
+
 /** One lane for each kind of event, and the status as a band: `=` while Synced and `!` while not. */
-function laneLines(events: readonly Event[], now: number, width: number): Line[] {
+function laneLines(all: readonly Event[], now: number, width: number): Line[] {
+  // A sync long before a fight, or a long calm after it, would squeeze the fight into one cell.
+  const events = all.slice(Math.max(0, all.findIndex(({ kind }) => kind === 'self-heal') - 1));
   const start = Date.parse(events[0]?.at ?? '');
+  const last = Date.parse(events.at(-1)?.at ?? '');
+  const end = Math.min(now, last + (last - start) / 2);
   const cells = width - LABEL;
-  if (events.length < 3 || !(now > start) || cells < 10) return [];
+  if (events.length < 3 || !(end > start) || cells < 10) return [];
   const cellOf = ({ at }: Event): number =>
-    Math.min(cells - 1, Math.floor(((Date.parse(at) - start) / (now - start)) * cells));
+    Math.min(cells - 1, Math.floor(((Date.parse(at) - start) / (end - start)) * cells));
   const lane = (label: string, cell: (position: number) => Line): Line =>
     line(padded(faint(label), LABEL), ...Array.from({ length: cells }, (_, position) => cell(position)));
   const changes = events.filter(({ kind }) => kind === 'status');
@@ -50,11 +55,7 @@ function laneLines(events: readonly Event[], now: number, width: number): Line[]
     ...(changes.length > 0 ? [lane('status', band)] : []),
     line(
       ' '.repeat(LABEL),
-      spread(
-        faint(`${span(now - start)} before`, changes.length > 0 && '   = Synced, ! not'),
-        faint('last seen'),
-        cells,
-      ),
+      spread(faint(clockTime(start), changes.length > 0 && '   = Synced, ! not'), faint(clockTime(end)), cells),
     ),
   ];
 }

@@ -14,6 +14,8 @@ export interface Banner {
   readonly text: string;
   readonly tone: Tone;
   readonly done: boolean;
+  /** It is shown on the screens of other apps too. */
+  readonly everywhere?: boolean;
 }
 
 export interface Watches {
@@ -99,6 +101,7 @@ export function createWatches({ source, fleet, jq, onChange, signal }: Services)
       onChange();
     };
     catching = mine;
+    onChange();
     watchObjects(evidence, mine.cancel.signal).then(end, (error: unknown) => end(['bad', describeError(error)]));
   }
 
@@ -135,6 +138,7 @@ export function createWatches({ source, fleet, jq, onChange, signal }: Services)
           text: verification.message,
           tone: TONES[verification.phase],
           done: verification.done,
+          everywhere: !verification.done,
         };
       return [verified, catching].filter((banner) => banner !== undefined);
     },
