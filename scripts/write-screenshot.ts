@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import type { IBufferCell, IBufferLine } from '@xterm/headless';
 import { startWhydrift, type Terminal } from '../test/support/terminal.ts';
 
-const SIZE = { columns: 100, rows: 22 };
+const SIZE = { columns: 104, rows: 23 };
 const CELL = { width: 8.4, height: 18 };
 const MARGIN = 12;
 const [BACKGROUND, FOREGROUND] = ['#161b22', '#e6edf3'];
