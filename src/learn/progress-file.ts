@@ -11,9 +11,12 @@ import type { Progress, Standing } from './progress.ts';
 
 const VERSION = 1;
 
+const position = v.pipe(v.number(), v.integer(), v.minValue(0));
+
 const standing = v.object({
   status: v.picklist(['started', 'skipped', 'done']),
-  step: v.pipe(v.number(), v.integer(), v.minValue(0)),
+  step: position,
+  solved: v.optional(v.array(position)),
 });
 
 export interface ProgressFile {

@@ -4,6 +4,8 @@ export interface Standing {
   readonly status: 'started' | 'skipped' | 'done';
   /** The position of the step to resume at. */
   readonly step: number;
+  /** The positions of the exercises that have been solved, until the lesson is done. */
+  readonly solved?: readonly number[];
 }
 
 /** By lesson id. A lesson that was never opened has no entry. */
@@ -24,8 +26,18 @@ export function nextLesson(course: readonly Lesson[], progress: Progress, from =
   return open.find((at) => at >= from) ?? open[0];
 }
 
-/** Going through a lesson again does not undo it. */
+export function withSolved(step: number, before: Standing | undefined): Standing {
+  if (before?.status === 'done') return before;
+  return { status: 'started', step, solved: [...new Set([...(before?.solved ?? []), step])].sort((a, b) => a - b) };
+}
+
+/** The positions of the exercises that keep the lesson from being done. */
+export const unsolvedIn = ({ steps }: Lesson, standing: Standing | undefined): number[] =>
+  standing?.status === 'done' ? [] : steps.flatMap(({ ask }, at) => (ask && !standing?.solved?.includes(at) ? at : []));
+
+/** Past its end, a lesson is done, or waits at the first exercise that was passed over. Playing it again undoes nothing. */
 export function standingAt(lesson: Lesson, step: number, before: Standing | undefined): Standing {
-  if (step >= lesson.steps.length) return { status: 'done', step: 0 };
-  return { status: before?.status === 'done' ? 'done' : 'started', step };
+  const next = step < lesson.steps.length ? step : unsolvedIn(lesson, before)[0];
+  if (next === undefined) return { status: 'done', step: 0 };
+  return { ...before, status: before?.status === 'done' ? 'done' : 'started', step: next };
 }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { findLesson, readCourse } from '../../src/learn/course.ts';
-import { describeStanding, nextLesson, resumeAt, standingAt } from '../../src/learn/progress.ts';
+import { describeStanding, nextLesson, resumeAt, standingAt, withSolved } from '../../src/learn/progress.ts';
 import { openProgress } from '../../src/learn/progress-file.ts';
 
 const VERSION_1 = readFileSync(new URL('../../fixtures/progress/version-1.json', import.meta.url), 'utf8');
@@ -85,8 +85,17 @@ describe('a lesson', () => {
     expect(resumeAt(first, new Map([[first.id, { status: 'started', step: 99 }]]))).toBe(first.steps.length - 1);
   });
 
+  it('is done only when each exercise is solved, and else waits at the first that is not', () => {
+    const end = first.steps.length;
+    const solving = (...steps) => steps.reduce((before, step) => withSolved(step, before), undefined);
+    expect(standingAt(first, end, undefined)).toEqual({ status: 'started', step: 1 });
+    expect(standingAt(first, end, solving(4, 1, 1))).toEqual({ status: 'started', step: 2, solved: [1, 4] });
+    expect(standingAt(first, end, solving(4, 1, 3, 2))).toEqual({ status: 'done', step: 0 });
+  });
+
   it('stays done when it is played again', () => {
     expect(standingAt(first, 1, { status: 'done', step: 0 })).toEqual({ status: 'done', step: 1 });
+    expect(standingAt(first, 99, withSolved(1, { status: 'done', step: 1 })).status).toBe('done');
   });
 
   it.each(['3', 'hpa', 'Autoscaler'])('is found as %s', (name) => {

@@ -1,6 +1,7 @@
 // The list of lessons.
 import type { Lesson } from '../../learn/lesson.ts';
-import { describeStanding, nextLesson, type Progress } from '../../learn/progress.ts';
+import { describeStanding, nextLesson, type Progress, unsolvedIn } from '../../learn/progress.ts';
+import { count } from '../../text/words.ts';
 import { bodyHeight, contentWidth, frame, readingWidth, type Size, scrollToShow } from '../screen/frame.ts';
 import { footerLine } from '../screen/keymap.ts';
 import { BLANK, faint, type Line, line, padded, selectable, spread, strong, styled } from '../screen/line.ts';
@@ -20,7 +21,11 @@ const FAREWELL = 'That was the whole course. Next, try `whydrift --demo`, or you
 
 function greeting({ course, progress, justFinished }: Contents): Line {
   if (nextLesson(course, progress) === undefined) return prose(FAREWELL);
-  return justFinished ? line(styled('good', 'Done: '), `${justFinished.title}.`) : line(WELCOME);
+  if (!justFinished) return line(WELCOME);
+  const { length } = unsolvedIn(justFinished, progress.get(justFinished.id));
+  if (length === 0) return line(styled('good', 'Done: '), `${justFinished.title}.`);
+  const number = course.indexOf(justFinished) + 1;
+  return line(`Lesson ${number} has ${count(length, 'exercise')} left. Open it again when you like, or skip it with x.`);
 }
 
 export function contentsLines(contents: Contents, size: Size): Line[] {

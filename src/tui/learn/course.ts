@@ -1,6 +1,6 @@
 import type { Lesson } from '../../learn/lesson.ts';
 import { playAt } from '../../learn/play.ts';
-import { nextLesson, resumeAt, type Standing, standingAt } from '../../learn/progress.ts';
+import { nextLesson, resumeAt, type Standing, standingAt, withSolved } from '../../learn/progress.ts';
 import type { ProgressFile } from '../../learn/progress-file.ts';
 import type { Size } from '../screen/frame.ts';
 import { bindingFor, MOTIONS, moved } from '../screen/keymap.ts';
@@ -47,19 +47,22 @@ export function courseScreen(session: Session, course: readonly Lesson[], file: 
       record(lesson, standingAt(lesson, step, file.progress().get(lesson.id)));
       if (step < lesson.steps.length) return;
       justFinished = lesson;
-      selected = nextLesson(course, file.progress(), selected) ?? selected;
+      selected = nextLesson(course, file.progress(), selected + 1) ?? selected;
       leave();
+    };
+    const solved = (step: number): void => {
+      record(lesson, withSolved(step, file.progress().get(lesson.id)));
     };
     const play = playAt(lesson, resumeAt(lesson, file.progress()));
     justFinished = undefined;
-    lessonOpen = play && lessonScreen(play, selected + 1, { session, reached, leave, read, waitFor });
+    lessonOpen = play && lessonScreen(play, selected + 1, { session, reached, solved, leave, read, waitFor });
   }
 
   function skip(lesson: Lesson): void {
-    const { status, step = 0 } = file.progress().get(lesson.id) ?? {};
-    if (status === 'skipped') record(lesson, step > 0 ? { status: 'started', step } : undefined);
+    const { status, step = 0, solved } = file.progress().get(lesson.id) ?? {};
+    if (status === 'skipped') record(lesson, step > 0 || solved ? { status: 'started', step, solved } : undefined);
     else {
-      if (status !== 'done') record(lesson, { status: 'skipped', step });
+      if (status !== 'done') record(lesson, { status: 'skipped', step, solved });
       selected = Math.min(selected + 1, course.length - 1);
     }
   }

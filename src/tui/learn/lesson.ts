@@ -16,6 +16,7 @@ export interface Classroom {
   readonly session: Session;
   /** The learner has got to this step, or past the last one. */
   readonly reached: (step: number) => void;
+  readonly solved: (step: number) => void;
   readonly leave: () => void;
   readonly read: (sheets: readonly Sheet[]) => void;
   /** Keys wait until the work is done, so that none acts on a step that is not ready. */
@@ -57,6 +58,7 @@ export function lessonScreen(first: Play, number: number, room: Classroom): Scre
 
   /** The exercise and what it is told are at the end of the step, so that is what must show. */
   function change(next: Desk): void {
+    if (next.play.solved && !desk.play.solved) room.solved(next.play.at);
     desk = next;
     scroll = Number.POSITIVE_INFINITY;
   }

@@ -79,6 +79,13 @@ describe('the course in a terminal of 80 by 24', () => {
     await terminal.waitFor(/jq cannot compile[\s\S]*\.spec\.\.q\?\n +\^/);
   });
 
+  it('does not call a lesson done whose exercises were passed over', async () => {
+    const terminal = learn('1');
+    await terminal.waitFor('step 1 of');
+    terminal.press('enter', '2', 'right', 'right', 'right', 'right');
+    expect(await terminal.waitFor('Lesson 1 has 3 exercises left')).toMatch(/0 of \d+ done[\s\S]*compares +step 3 of/);
+  });
+
   it('resumes, skips and resets', async () => {
     const first = learn('2');
     await first.waitFor('step 1 of');
