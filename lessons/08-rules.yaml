@@ -17,7 +17,8 @@ steps:
       Argo CD removes that field from both sides before it compares them. So the rule also hides your own changes
       to the field, and it should cover as little as it can.
 
-      The rules that you type next run through a model of Argo CD's comparison. Any rule that works will pass.
+      Next, fill in a form or paste YAML. A model of Argo CD's comparison judges the rule, so any that works will
+      pass. `name` and `namespace` are optional.
 
   - app: checkout
     show:
@@ -30,7 +31,7 @@ steps:
           >   replicas: 2
     ask: Write a rule that leaves the replicas to the HPA.
     hints:
-      - The diff's heading gives the group, the kind and the name. A group has no version.
+      - The diff's heading reads `group/kind namespace/name`. A group has no version.
       - A pointer lists the keys from the top of the object, each after a slash. `replicas` is under `spec`.
     rule:
       solution: { group: apps, kind: Deployment, name: api, jsonPointers: [/spec/replicas] }
@@ -74,7 +75,7 @@ steps:
           imagePullSecrets:
           - name: registry
           - name: builder-dockercfg-x7k2p
-    ask: Ignore the generated entry, and keep the rest of the list in view.
+    ask: Ignore the generated entry, whatever its ending, and nothing else.
     hints:
       - The list is at the top of the object, so begin with `.imagePullSecrets[]`.
       - '`select(.name | startswith("abc"))` keeps the items whose name starts with abc.'
@@ -91,6 +92,10 @@ steps:
         - story: Someone commits a second pull secret.
           pointer: /imagePullSecrets
           value: [{ name: registry }, { name: harbor }]
+      rewrites:
+        - story: In the next cluster, the entry is builder-dockercfg-m4q9z.
+          pointer: /imagePullSecrets/1/name
+          value: builder-dockercfg-m4q9z
     moral: A position means another item as soon as the list changes. Content does not.
 
   - app: mesh-base

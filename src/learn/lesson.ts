@@ -13,6 +13,7 @@ const rule = v.strictObject({
   group: v.optional(text),
   kind: text,
   name: v.optional(text),
+  namespace: v.optional(text),
   jsonPointers: texts,
   jqPathExpressions: texts,
   managedFieldsManagers: texts,
@@ -42,7 +43,13 @@ const release = v.strictObject({ story: text, pointer: text, value: v.custom<Jso
 const releases = v.optional(v.array(release), []);
 const switches = v.array(v.picklist(SWITCHES));
 
-const ruleExercise = v.strictObject({ field: v.optional(text, ''), start: v.optional(rule), solution: rule, releases });
+const ruleExercise = v.strictObject({
+  field: v.optional(text, ''),
+  start: v.optional(rule),
+  solution: rule,
+  releases,
+  rewrites: releases,
+});
 
 const loopExercise = v.strictObject({
   rule,

@@ -2,4 +2,5 @@
 export { judgeChoice } from './judge/choice.ts';
 export { runLoop } from './judge/loop.ts';
 export { judgeRule } from './judge/rule.ts';
+export { judgeYamlRule } from './judge/yaml-rule.ts';
 export { sceneOf } from './scene.ts';

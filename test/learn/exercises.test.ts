@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { pageOf } from '../../src/explain/pages.ts';
 import { findLesson, readCourse } from '../../src/learn/course.ts';
 import { parseLesson } from '../../src/learn/lesson.ts';
-import { judgeChoice, judgeRule, runLoop, sceneOf } from '../../src/learn/model.ts';
+import { judgeChoice, judgeRule, judgeYamlRule, runLoop, sceneOf } from '../../src/learn/model.ts';
 import { answered, hintsOf, playAt, withHint } from '../../src/learn/play.ts';
 import { recordedCases, recordedEvidence } from '../support/recordings.ts';
 
@@ -62,7 +62,7 @@ describe('a question', () => {
     const { found } = judgeChoice(await sceneOf(app), choice);
     // That lesson's right answer is that the rule does harm.
     if (name.startsWith('respect')) expect(found).toMatch(/would succeed without applying/);
-    else expect(found).toMatch(choice.right ? /it stays so\.$/ : /does not hold|hides changes to/);
+    else expect(found).toMatch(choice.right ? /it stays so\.$/ : /still differs|But it hides changes to/);
   });
 });
 
@@ -83,6 +83,8 @@ describe('a typed rule', () => {
   it.each([
     ['checkout', { ...DEPLOYMENT, jqPathExpressions: ['.spec.replicas'] }],
     ['checkout', { ...DEPLOYMENT, managedFieldsManagers: ['kube-controller-manager'] }],
+    ['checkout', { ...DEPLOYMENT, namespace: 'checkout', jqPathExpressions: ['.. | .replicas?'] }],
+    ['mesh-base', { ...HOOK, jsonPointers: ['/webhooks/0/failurePolicy'] }],
     ['checkout', { group: '*', kind: 'Deploy*', ...REPLICAS }],
     ['edge', { kind: 'Service', jqPathExpressions: [`.metadata.annotations["${SCHEME}"]`] }],
     [
@@ -106,6 +108,9 @@ describe('a typed rule', () => {
     ['checkout', { ...DEPLOYMENT, jqPathExpressions: ['.spec.replicas | until(false; .)'] }, /second|time|too long/],
     ['edge', { kind: 'Service', jsonPointers: [`/metadata/annotations/${SCHEME}`] }, /~1/],
     ['builds', { kind: 'ServiceAccount', jqPathExpressions: ['.imagePullSecrets | map(.name)'] }, /computes a value/],
+    ['checkout', { ...DEPLOYMENT, namespace: 'argocd', ...REPLICAS }, /namespace is argocd/],
+    ['checkout', { group: 'autoscaling', kind: 'HorizontalPodAutoscaler', ...REPLICAS }, /does not match Deployment/],
+    ['builds', { kind: 'ServiceAccount', jqPathExpressions: ['.imagePullSecrets[1].name'] }, /not remove .*dockercfg/],
     ['mesh-base', { ...HOOK, managedFieldsManagers: ['argocd-controller'] }, /owns/],
   ])('for %s is told why it does nothing: %j', async (app, rule, reason) => {
     const { right, found } = await judged(app, rule);
@@ -129,6 +134,42 @@ describe('a typed rule', () => {
   it("fails when it sweeps up another writer's change", async () => {
     const rule = { ...DEPLOYMENT, managedFieldsManagers: ['kube-controller-manager', 'kubectl-set'] };
     expect(await judged('shipping', rule)).toMatchObject({ right: false, found: expect.stringContaining('LOG_LEVEL') });
+  });
+
+  const alsoIgnoring = (pointer) => ({ ...DEPLOYMENT, jsonPointers: ['/spec/replicas', pointer] });
+
+  it.each([
+    ['checkout', alsoIgnoring('/spec/selector'), /hides more than that/],
+    ['checkout', alsoIgnoring('/spec/template/spec/containers/0/ports'), /hides more than that/],
+    ['checkout', alsoIgnoring('/spec/strategy'), /also hides spec.strategy/],
+    ['checkout', alsoIgnoring('/metadata/annotations'), /last-applied/],
+    ['checkout', { ...DEPLOYMENT, jqPathExpressions: ['.. | numbers'] }, /can no longer compare/],
+    ['checkout', { ...DEPLOYMENT, jqPathExpressions: ['/spec/replicas'] }, /that is a pointer/],
+    ['builds', { kind: 'ServiceAccount', jqPathExpressions: [".a | select(. == 'b')"] }, /double quotes/],
+    [
+      'builds',
+      { kind: 'ServiceAccount', jqPathExpressions: ['.imagePullSecrets[] | select(.name | endswith("x7k2p"))'] },
+      /next cluster/,
+    ],
+  ])('for %s fails, and says why: %j', async (app, rule, reason) => {
+    expect(await judged(app, rule)).toMatchObject({ right: false, found: expect.stringMatching(reason) });
+  });
+
+  it('is told of an entry that does nothing', async () => {
+    const { right, found } = await judged('checkout', alsoIgnoring('/nonsense'));
+    expect([right, found]).toEqual([true, expect.stringContaining('/nonsense does nothing')]);
+  });
+
+  it.each([
+    ['group: apps|kind: Deployment|jsonPointers: [/spec/replicas]', { right: true }],
+    ['spec:|  ignoreDifferences:|  - {group: apps, kind: Deployment, jsonPointers: [/spec/replicas]}', { right: true }],
+    ['- group: apps|  kind: Deployment|  jsonPointer: [/a]', { found: expect.stringContaining('mean jsonPointers') }],
+    ['- kind: Service|- kind: Deployment', { right: false, found: expect.stringContaining('exactly one rule') }],
+    ['- group: apps|   kind: Deployment', { right: false, fault: { text: '   kind: Deployment', column: 8 } }],
+    ['group: apps', { right: false, found: expect.stringContaining('has no kind') }],
+  ])('is judged as YAML: %s', async (text, verdict) => {
+    const rule = exercise('rules', 'checkout', 'rule');
+    expect(judgeYamlRule(await sceneOf('checkout'), rule, text.split('|'))).toMatchObject(verdict);
   });
 
   it('is shown where it does not parse', async () => {

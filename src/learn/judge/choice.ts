@@ -21,6 +21,6 @@ function checkOf(scene: Scene, { git, rule, syncOptions, compareOptions }: NonNu
 export function judgeChoice(scene: Scene | undefined, { right, why, try: attempt }: LessonChoice): Verdict {
   if (!scene || !attempt) return { right, why };
   const { verdict, summary, hides } = checkOf(scene, attempt);
-  const cost = verdict === 'holds' && hides.length > 0 ? ` It hides changes to ${series(hides)}.` : '';
-  return { right, why, found: `That change, tried in the model: ${summary}${cost}` };
+  const cost = verdict === 'holds' && hides.length > 0 ? ` But it hides changes to ${series(hides)}.` : '';
+  return { right, why, found: `Tried in the model: ${summary.replace(/^It does not hold: /, '')}${cost}` };
 }

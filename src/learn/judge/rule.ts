@@ -1,69 +1,82 @@
 // Judges a typed rule by what it does in the model, never by how it is written.
-import { ignoredPaths } from '../../compare/ignore.ts';
 import type { IgnoreRule } from '../../evidence/application.ts';
-import { laterChanges } from '../../fixes/later-changes.ts';
-import { compareOn, type Stage } from '../../fixes/stage.ts';
-import { isWithin, shortPath, toPointer } from '../../object/path.ts';
-import { reviewRules } from '../../rules/review.ts';
+import { compareOn, type Outcome, type Stage } from '../../fixes/stage.ts';
+import { fromPointer, shortPath, withValueAt } from '../../object/path.ts';
+import { describeResource } from '../../object/resource.ts';
+import { problemsOf, type RuleReview, reviewRules } from '../../rules/review.ts';
 import { series } from '../../text/words.ts';
-import type { Release, RuleExercise } from '../lesson.ts';
+import type { RuleExercise } from '../lesson.ts';
 import type { Verdict } from '../play.ts';
 import type { Scene } from '../scene.ts';
+import { otherReleases, overreach } from './breadth.ts';
 import { hiddenRelease, stageWith } from './releases.ts';
+
+/** jq's own words do not name these slips. */
+const SLIPS: readonly (readonly [RegExp, string])[] = [
+  [/^\//, 'that is a pointer, and an expression starts with a dot'],
+  [/^['‘’“”]/, 'a string takes straight double quotes'],
+];
 
 function syntaxFault({ jq }: Scene, { jqPathExpressions = [] }: IgnoreRule): Verdict | undefined {
   for (const text of jqPathExpressions) {
     const error = jq.compileError(text);
     if (!error) continue;
-    const found = `jq cannot compile this: ${error.message}. Argo CD would call the whole app Unknown.`;
-    return { right: false, found, fault: { text, column: error.column ?? 1 } };
+    const column = error.column ?? 1;
+    const slip = SLIPS.find(([mark]) => mark.test(text.slice(column - 1)))?.[1];
+    const found = `jq cannot compile this: ${slip ?? error.message}. Argo CD would call the whole app Unknown.`;
+    return { right: false, found, fault: { text, column } };
   }
   return undefined;
 }
 
-/** What `check-rule` would say is wrong with it. */
-function firstError({ diagnosis, jq }: Scene, rule: IgnoreRule): string | undefined {
+/** What `check-rule` says of it. */
+function reviewOf({ diagnosis, jq }: Scene, rule: IgnoreRule): RuleReview | undefined {
   const { rules } = reviewRules(diagnosis.evidence, { jq, proposed: { rules: [rule], replaces: true, warnings: [] } });
-  return rules
-    .filter(({ source }) => source === 'proposed')
-    .flatMap(({ problems, entries }) => [...problems, ...entries.flatMap((entry) => entry.problems)])
-    .find(({ id, severity }) => severity === 'error' || id === 'no-field')?.message;
+  return rules.find(({ source }) => source === 'proposed');
 }
 
-/** A commit to each field around the one in question, for a breadth that the lesson did not foresee. */
-function otherReleases({ resource: { target }, settled, others, schema }: Stage): Release[] {
-  const spoken = [...settled, ...others].map(({ path }) => path);
-  return (target ? laterChanges(target, settled, schema) : [])
-    .filter(({ path }) => !spoken.some((each) => isWithin(path, each)))
-    .map(({ path, value }) => ({ story: 'Someone commits a change.', pointer: toPointer(path, target), value }));
+function whyUnsettled({ resource, settled }: Stage, { status, reason }: Outcome, review?: RuleReview): string {
+  if (status === 'Unknown') return `Argo CD can no longer compare what the rule leaves. ${reason ?? ''}`.trim();
+  const problems = review ? problemsOf(review) : [];
+  const error = problems.find(({ severity }) => severity === 'error');
+  if (error) return `Still OutOfSync. ${error.message}`;
+  if (!review?.matches.some((each) => describeResource(each) === describeResource(resource.ref)))
+    return `Still OutOfSync. The rule does not match ${describeResource(resource.ref)}, the object that differs.`;
+  const missed = `It does not remove ${series(settled.map(({ path }) => shortPath(path)))}, which is what differs.`;
+  return `Still OutOfSync. ${problems.find(({ id }) => id === 'no-field')?.message ?? missed}`;
 }
 
-/** Another finding's difference keeps the app OutOfSync either way, so only the rule's reach shows that it is hidden. */
-function alsoCovered(stage: Stage): string[] {
+/** The first of the writer's later moves that the rule would not cover. */
+function uncoveredRewrite(stage: Stage, { rewrites }: RuleExercise): string | undefined {
   const { target, live } = stage.resource;
-  const removed = ignoredPaths({ ...stage, target, live }).live.map((path) => `${toPointer(path, live)}/`);
-  return stage.others
-    .filter(({ pointer }) => removed.some((each) => `${pointer}/`.startsWith(each)))
-    .map(({ path }) => shortPath(path));
+  return rewrites.find(
+    ({ pointer, value }) =>
+      live && compareOn(stage, target, withValueAt(live, fromPointer(pointer, live), value)).status !== 'Synced',
+  )?.story;
+}
+
+function remarksOn(rule: IgnoreRule, review?: RuleReview): string[] {
+  const isWide = /[*?{[]/.test(`${rule.group}${rule.kind}`) || !rule.name;
+  const idle = review?.entries.find(({ removes }) => removes.length === 0);
+  return [
+    ...(idle ? [`The entry ${idle.text} does nothing here, so leave it out.`] : []),
+    ...(isWide ? ['With an exact group, kind and name, it could never cover another object.'] : []),
+  ];
 }
 
 export function judgeRule(scene: Scene, exercise: RuleExercise, rule: IgnoreRule): Verdict {
   const unparsed = syntaxFault(scene, rule);
   if (unparsed) return unparsed;
   const stage = stageWith(scene, { addRules: [rule] }, exercise.field);
-  const { status, remaining } = compareOn(stage, stage.resource.target, stage.resource.live);
-  if (status !== 'Synced') {
-    const fields = series(remaining.map(({ path }) => shortPath(path))) || 'the object';
-    return {
-      right: false,
-      found: `Still ${status}. ${firstError(scene, rule) ?? `The two sides differ in ${fields}.`}`,
-    };
-  }
+  const review = reviewOf(scene, rule);
+  const outcome = compareOn(stage, stage.resource.target, stage.resource.live);
+  if (outcome.status !== 'Synced') return { right: false, found: whyUnsettled(stage, outcome, review) };
   const hidden = hiddenRelease(stage, [...exercise.releases, ...otherReleases(stage)]);
   if (hidden) return { right: false, found: 'The difference is gone, but the rule hides more than that.', hidden };
-  const covered = alsoCovered(stage);
-  if (covered.length > 0) return { right: false, found: `The rule also hides ${series(covered)}.` };
-  const isWide = /[*?]/.test(`${rule.group}${rule.kind}`) || !rule.name;
-  const remark = isWide ? ' With an exact group, kind and name, it could never cover another object.' : '';
-  return { right: true, found: `The difference is gone, and other changes in git still show.${remark}` };
+  const excess = overreach(stage);
+  if (excess) return { right: false, found: excess };
+  const rewrite = uncoveredRewrite(stage, exercise);
+  if (rewrite) return { right: false, found: `It fits only today's value. ${rewrite} The app is OutOfSync again.` };
+  const found = ['The difference is gone, and other changes in git still show.', ...remarksOn(rule, review)];
+  return { right: true, found: found.join(' ') };
 }

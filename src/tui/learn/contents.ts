@@ -25,7 +25,9 @@ function greeting({ course, progress, justFinished }: Contents): Line {
   const { length } = unsolvedIn(justFinished, progress.get(justFinished.id));
   if (length === 0) return line(styled('good', 'Done: '), `${justFinished.title}.`);
   const number = course.indexOf(justFinished) + 1;
-  return line(`Lesson ${number} has ${count(length, 'exercise')} left. Open it again when you like, or skip it with x.`);
+  return line(
+    `Lesson ${number} has ${count(length, 'exercise')} left. Open it again when you like, or skip it with x.`,
+  );
 }
 
 export function contentsLines(contents: Contents, size: Size): Line[] {

@@ -2,13 +2,14 @@
 import type { Loop } from '../../fixes/loop.ts';
 import { SWITCHES, type Switch } from '../../learn/lesson.ts';
 import type * as Model from '../../learn/model.ts';
-import { answered, type Play, reopened } from '../../learn/play.ts';
+import { answered, type Play, reopened, type Verdict } from '../../learn/play.ts';
 import type { Scene } from '../../learn/scene.ts';
 import { clamp } from '../screen/frame.ts';
 import { type Binding, bindingFor, MOTIONS, moved } from '../screen/keymap.ts';
 import type { Key } from '../terminal/keys.ts';
 import { LESSON_KEYS, type LessonAction } from './keys.ts';
-import { edited, formFor, type RuleForm, ruleIn } from './rule-form.ts';
+import { ruleIn } from './rule-form.ts';
+import { inputFor, isAtEnd, type RuleInput, withKey } from './rule-input.ts';
 
 /** The step's app and the model that judges answers about it. */
 export interface Examiner {
@@ -21,7 +22,7 @@ export interface Desk {
   readonly examiner?: Examiner;
   /** The selected choice, or the stage of the loop that has been reached. */
   readonly position: number;
-  readonly form: RuleForm;
+  readonly input: RuleInput;
   readonly switches: readonly Switch[];
   readonly loop?: Loop;
 }
@@ -32,7 +33,7 @@ export const needsExaminer = ({ step }: Play): boolean =>
 export const deskFor = (play: Play): Desk => ({
   play,
   position: 0,
-  form: formFor(play.step.rule?.start),
+  input: inputFor(play.step.rule?.start),
   switches: play.step.loop?.start ?? [],
 });
 
@@ -72,17 +73,26 @@ function inChoices(desk: Desk, key: Key): Desk {
   return { ...desk, position, play: answered(play, verdict, position) };
 }
 
-function inForm(desk: Desk, key: Key): Desk {
-  const { play, examiner, form } = desk;
-  const rule = key === 'enter' ? ruleIn(form) : undefined;
-  if (!rule || !examiner || !play.step.rule) return { ...desk, form: edited(form, key) };
-  return { ...desk, play: answered(play, examiner.model.judgeRule(examiner.scene, play.step.rule, rule)) };
+/** Undefined while the rule is unfinished. */
+function verdictOnRule({ play: { step }, examiner, input: { form, yaml } }: Desk): Verdict | undefined {
+  if (!examiner || !step.rule) return undefined;
+  const { model, scene } = examiner;
+  if (yaml) return isAtEnd(yaml) ? model.judgeYamlRule(scene, step.rule, yaml.rows) : undefined;
+  const rule = ruleIn(form);
+  return rule && model.judgeRule(scene, step.rule, rule);
+}
+
+function inRule(desk: Desk, key: Key): Desk {
+  const verdict = key === 'enter' ? verdictOnRule(desk) : undefined;
+  const { form, yaml } = desk.input;
+  if (verdict) return { ...desk, input: { form, yaml }, play: answered(desk.play, verdict) };
+  return { ...desk, input: withKey(desk.input, key) };
 }
 
 /** The desk after a key that belongs to the exercise. */
 export function worked(desk: Desk, key: Key): Desk {
   const { step } = desk.play;
-  return step.loop ? inLoop(desk, key) : step.rule ? inForm(desk, key) : inChoices(desk, key);
+  return step.loop ? inLoop(desk, key) : step.rule ? inRule(desk, key) : inChoices(desk, key);
 }
 
 export const isTyping = ({ play }: Desk): boolean => Boolean(play.step.rule) && !play.solved;

@@ -8,7 +8,7 @@ import { exhibitLines } from './exhibits.ts';
 import { feedbackLines } from './feedback.ts';
 import { stageLines, switchLines } from './loop.ts';
 import { markdownLine, markdownLines } from './pages.ts';
-import { formLines } from './rule-form.ts';
+import { inputLines } from './rule-input.ts';
 
 /** The rows that a loop's step needs besides its stages. */
 const AROUND_STAGES = 14;
@@ -20,7 +20,7 @@ function paneLines({ play, examiner }: Desk, width: number): Line[] {
   return play.step.pane === 'what' ? whatLines(finding, width) : whoLines(finding, width, { allWebhooks: true });
 }
 
-function exerciseLines({ play, position, form, switches }: Desk, width: number): Line[] {
+function exerciseLines({ play, position, input, switches }: Desk, width: number): Line[] {
   const { step, wrong, solved } = play;
   if (!step.ask) return [];
   const prompt = markdownLine(step.ask).flatMap(({ text, tone }) => styled(tone === 'plain' ? 'strong' : tone, text));
@@ -28,7 +28,7 @@ function exerciseLines({ play, position, form, switches }: Desk, width: number):
   return [
     ...wrapped(prompt, width),
     ...choiceLines(labels, { selected: position, wrong }, width),
-    ...(step.rule ? formLines(form, width, !solved) : []),
+    ...(step.rule ? inputLines(input, width, !solved) : []),
     ...(step.loop ? switchLines(switches) : []),
   ];
 }

@@ -32,7 +32,7 @@ function keysThatSolve({ choices, rule, loop }) {
     return [...flips, 'end'];
   }
   const { group, kind, name, ...way } = rule.solution;
-  const heading = rule.start ? [] : [group, 'enter', kind, 'enter', name, 'enter', 'enter'];
+  const heading = rule.start ? [] : [group, 'enter', kind, 'enter', name, 'enter', 'enter', 'enter'];
   return [...heading, 'ctrl-u', Object.values(way).join(), 'enter'];
 }
 
@@ -73,10 +73,19 @@ describe('the course in a terminal of 80 by 24', () => {
   it('shows the deploy that /spec would hide, and where jq does not parse', async () => {
     const terminal = learn('rules');
     await terminal.waitFor('step 1 of');
-    terminal.press('enter', 'apps', 'tab', 'Deployment', 'tab', 'tab', 'tab', '/spec', 'enter');
+    terminal.press('enter', 'apps', 'tab', 'Deployment', 'tab', 'tab', 'tab', 'tab', '/spec', 'enter');
     expect(await terminal.waitFor('Argo CD still says Synced')).toContain('+ ghcr.io/acme/api:2.5.O');
     terminal.press('ctrl-u', '.spec..q?', 'up', 'right', 'enter');
     await terminal.waitFor(/jq cannot compile[\s\S]*\.spec\.\.q\?\n +\^/);
+  });
+
+  it('takes a pasted rule', async () => {
+    const terminal = learn('rules');
+    await terminal.waitFor('step 1 of');
+    terminal.press('enter', '  - group: apps\r    kind: Deployment\r    jsonPointers:\r    - /spec/replicas\r');
+    expect(await terminal.waitFor('This is YAML')).not.toContain('Not quite');
+    terminal.press('enter');
+    await terminal.waitFor('Right.');
   });
 
   it('does not call a lesson done whose exercises were passed over', async () => {

@@ -9,8 +9,8 @@ const after = (...keys) =>
 
 describe('the form for a rule', () => {
   it('goes from line to line with enter, and leaves out what is empty', () => {
-    const form = after('enter', 'Service', 'enter', 'enter', 'right', 'enter', '.a[]?');
-    expect(ruleIn(form)).toEqual({ kind: 'Service', jqPathExpressions: ['.a[]?'] });
+    const form = after('enter', 'Service', 'enter', 'enter', 'shop', 'enter', 'right', 'enter', '.a[]?');
+    expect(ruleIn(form)).toEqual({ kind: 'Service', namespace: 'shop', jqPathExpressions: ['.a[]?'] });
   });
 
   it('is no rule without a kind and an entry', () => {
@@ -22,7 +22,7 @@ describe('the form for a rule', () => {
   });
 
   it('takes several entries, and values in quotes', () => {
-    const form = after('""', 'tab', 'Pod', 'tab', 'tab', 'tab', "'/a'", 'down', '/b', 'down', 'up');
+    const form = after('""', 'tab', 'Pod', 'tab', 'tab', 'tab', 'tab', "'/a'", 'down', '- /b', 'down', 'up');
     expect(ruleIn(form)).toEqual({ kind: 'Pod', jsonPointers: ['/a', '/b'] });
   });
 
