@@ -11,7 +11,7 @@ import { CAUSE_IDS, HIDDEN_CAUSE_IDS } from '../../src/findings/finding.ts';
 const pages = allPages();
 const causes = [...CAUSE_IDS, ...HIDDEN_CAUSE_IDS];
 const textOf = (lines) => lines.map((spans) => spans.map(({ text }) => text).join(''));
-const found = (query) => findPages(query, pages).map(({ id }) => id);
+const found = (query) => findPages(query, pages).pages.map(({ id }) => id);
 
 describe('the pages', () => {
   it('explain every cause, and no other', () => {
@@ -84,6 +84,20 @@ describe('looking a topic up', () => {
     ['FailOnSharedResource', 'shared-resource'],
   ])('takes %s for %s', (query, id) => {
     expect(found(query)[0]).toBe(id);
+  });
+
+  it.each([
+    ['finaliser', 'finalizer'],
+    ['managedfeilds', 'managed-fields'],
+    ['ignore rule', 'ignore-differences'],
+    ['what is managedFields?', 'managed-fields'],
+    ['why is my app out of sync', 'comparison'],
+  ])('takes %s for %s alone', (query, id) => {
+    expect(found(query)).toEqual([id]);
+  });
+
+  it('tells a mention from a topic', () => {
+    expect(['FailOnSharedResource', 'hpa'].map((each) => findPages(each, pages).onlyMention)).toEqual([true, false]);
   });
 
   it('offers all that a vague word may mean', () => {
