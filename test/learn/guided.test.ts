@@ -34,6 +34,18 @@ describe('guided mode', () => {
     },
   );
 
+  it.each(['hpa', 'image-mirror', 'crd-defaults'])('in %s, suggests a command that names no writer', async (id) => {
+    expect((await questionsOf(id, 'who'))[0].command).toMatch(/--show-managed-fields/);
+  });
+
+  it('does not call the API server wrong where a webhook only may have dropped the field', async () => {
+    const [finding] = await findingsOf('empty-list');
+    const doubtful = { ...finding, writer: { ...finding.writer, confidence: 'possible' } };
+    const answers = (each) => rightOnes(guidedQuestions(each).find(({ step }) => step === 'who'));
+    expect(answers(doubtful)).toEqual([expect.stringContaining('A webhook'), 'The API server itself']);
+    expect(answers({ ...finding, writer: { ...finding.writer, confidence: 'likely' } })).toHaveLength(1);
+  });
+
   it.each([
     ['git-ahead', 'what', "On git's side"],
     ['hotfix-image', 'what', 'In the cluster'],

@@ -1,4 +1,6 @@
+import { showManagers } from '../../findings/commands.ts';
 import type { Finding, Writer } from '../../findings/finding.ts';
+import { isItemStep } from '../../object/path.ts';
 import { series } from '../../text/words.ts';
 import { byLabel, type Choice, type GuidedQuestion, termsFor } from './question.ts';
 
@@ -53,8 +55,17 @@ const clueFacts = ({ clues }: Finding): GuidedQuestion['facts'] =>
     text: detail ? `${claim}: ${detail}` : claim,
   }));
 
+const ON_THE_WAY_IN: readonly Writer['type'][] = ['webhook', 'admission-policy', 'api-server'];
+
+/** Admission and the API server leave the same traces when they add or drop a field. */
+function typesThatFit({ writer, git, live, path }: Finding): readonly Writer['type'][] {
+  const isAddedOrDropped = live === undefined || (git === undefined && !isItemStep(path.at(-1)));
+  const isInDoubt = writer.confidence === 'possible' && ON_THE_WAY_IN.includes(writer.type) && path.length > 0;
+  return isInDoubt && isAddedOrDropped ? ON_THE_WAY_IN : [writer.type];
+}
+
 export function whoQuestion(finding: Finding): GuidedQuestion | undefined {
-  const { cause, writer, headline, clues } = finding;
+  const { cause, writer, headline, clues, resource, path } = finding;
   if (clues.length === 0 || cause === 'comparison-error') return undefined;
   const isOpen = cause === 'unknown' || (cause === 'manual-edit' && writer.type === 'none');
   const objection = ({ sign, claim }: Suspect): string => {
@@ -62,14 +73,17 @@ export function whoQuestion(finding: Finding): GuidedQuestion | undefined {
     const telling = clues.find((clue) => clue.answer !== 'unknown' && clue.detail && claim.test(clue.claim));
     return `${sign} ${telling ? `Here, ${telling.detail}.` : 'The clues show something else.'}`;
   };
+  const fitting = isOpen ? [] : typesThatFit(finding);
+  const answer = fitting.length > 1 ? `The evidence fits both admission and the API server. ${headline}` : headline;
   const suspects = SUSPECTS.map((suspect): Choice => {
-    const right = !isOpen && suspect.types.includes(writer.type);
-    return { label: suspect.label, right, why: right ? headline : objection(suspect) };
+    const right = suspect.types.some((type) => fitting.includes(type));
+    return { label: suspect.label, right, why: right ? answer : objection(suspect) };
   });
   return {
     step: 'who',
     facts: clueFacts(finding),
-    command: finding.commands.who,
+    // The finding's own command would name the writer.
+    command: resource && path.length > 0 ? showManagers(resource) : finding.commands.who,
     terms: termsFor('managed-fields'),
     prompt: 'Who is behind this difference?',
     hint: "Was git's value sent? If so, does another manager own the field? If none does, it changed on the way in.",
