@@ -53,11 +53,11 @@ steps:
       - wrong: OutOfSync, for the extra container
         why: An apply matches containers by name, and leaves alone those that it does not know.
       - wrong: OutOfSync, for `revisionHistoryLimit`
-        why: The API server adds dozens of defaults to every object. If they counted, nothing would ever be Synced.
+        why: The API server adds dozens of defaults to a Deployment. If they counted, nothing would ever be Synced.
       - right: Synced
         why: >-
-          An apply would change nothing. Argo CD checks that what git declares is there; what only live has does
-          not count.
+          An apply would change nothing. Argo CD checks that what git declares is there; what only live has
+          seldom counts. The exception comes next.
 
   - app: search
     say: The same container was added to a Rollout, which is a custom resource.
@@ -107,3 +107,4 @@ steps:
         why: >-
           Live is just what was sent, so nothing is wrong. It is when **live** is the odd one out that you have a
           writer to find. That is the next lesson.
+    moral: An app that uses server-side apply keeps no such copy.

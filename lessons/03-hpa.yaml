@@ -4,7 +4,7 @@ steps:
   - app: orders
     say: >-
       The app `orders` has **self-heal** on: it syncs whenever it is OutOfSync. Its history shows one sync, yet its
-      Pods keep restarting.
+      Pods keep coming and going.
     show:
       - run: >-
           kubectl get events -n argocd --field-selector involvedObject.name=orders
@@ -27,7 +27,30 @@ steps:
         why: >-
           The app is **flapping**. Self-heal's syncs never enter the history, so Events are where you see it.
 
-  - say: The diff says that live has 4 replicas, and git 2. Who owns the field?
+  - say: >-
+      You can do without `argocd app diff`. The Application lists what self-heal last synced, and `kubectl diff`
+      shows what sending it again would change.
+    show:
+      - run: >-
+          kubectl get application orders -n argocd -o
+          jsonpath='{.status.operationState.operation.sync.resources}'
+        output: |
+          [{"group":"apps","kind":"Deployment","name":"api"}]
+      - run: kubectl apply view-last-applied deployment api -n orders | kubectl diff -f -
+        excerpt: |
+          -  replicas: 4
+          +  replicas: 2
+    ask: What is the fight about?
+    hints:
+      - As in any patch, `-` is the present and `+` the future.
+    choices:
+      - wrong: Argo CD sends 4 replicas, and something sets 2
+        why: The `+` line comes from last-applied, and that is what Argo CD sends.
+      - right: Argo CD sends 2 replicas, and something sets 4
+        why: If this prints nothing, try again, as you may have caught it just after a sync.
+    moral: It cannot show a webhook's change. For that, read last-applied beside live.
+
+  - say: You have the field. Who owns it?
     show:
       - run: kubectl get deployment api -n orders -o yaml --show-managed-fields
         excerpt: |2
@@ -66,7 +89,7 @@ steps:
       - Argo CD only enforces what git declares.
     choices:
       - right: Take `replicas` out of git
-        why: What git does not declare is not compared, and the HPA is free. But there is a trap on the way.
+        why: Git then has no count to enforce, and the HPA is free. But there is a trap on the way.
       - wrong: "Write `replicas: 4` in git"
         why: That lasts until the load changes and the HPA wants 5.
       - wrong: Turn on server-side apply, so that they can share the field

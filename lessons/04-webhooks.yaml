@@ -95,7 +95,9 @@ steps:
         why: Two of them looked at the object and passed it on as it was.
 
   - app: payments
-    say: Back to `payments`. The platform team wants every image to come from the mirror.
+    say: >-
+      Back to `payments`. The webhook in `image-mirror` is named `mirror.example.com`, and the platform team wants
+      every image to come from the mirror.
     ask: What is the best fix?
     hints:
       - What could you send that the webhook would leave as it is?
@@ -113,5 +115,5 @@ steps:
           syncOptions: [RespectIgnoreDifferences=true]
         why: The tag is in the same field, so every release would be ignored with it.
 
-  - say: whydrift climbs the same ladder, and says how sure it is.
+  - say: whydrift asks the same questions, and says how sure it is.
     pane: who

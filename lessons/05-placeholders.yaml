@@ -26,15 +26,16 @@ steps:
   - say: Git should stop giving that order.
     ask: What do you change?
     hints:
-      - Remember which fields are never compared.
+      - What did Argo CD say about `revisionHistoryLimit`, which git never mentioned?
     choices:
       - right: Delete the `caBundle` line
         try: { git: remove }
-        why: A key that only live has is no difference.
+        why: With the line gone, the certificate is cert-manager's business alone.
       - wrong: Copy the live certificate into git
         why: That holds until cert-manager rotates it. Then each sync installs an expired one.
       - wrong: Add a rule that ignores `caBundle`
         why: Many guides say so, and it can be made to work. But here you can get by with no rule at all.
+    moral: As with `replicas`, last-applied still lists the key, so the next sync blanks it one last time.
 
   - app: team-roles
     say: Here is the same mistake in other clothes. Git has this ClusterRole, and the app is always OutOfSync.

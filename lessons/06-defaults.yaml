@@ -3,7 +3,7 @@ pages: [server-default, equivalent-form, invalid-field, empty-value, structured-
 steps:
   - app: edge-routes
     say: >-
-      Most drift has no culprit at all. `edge-routes` uses `ServerSideApply=true`. It is OutOfSync, and `argocd app
+      Some drift has no culprit at all. `edge-routes` uses `ServerSideApply=true`. It is OutOfSync, and `argocd app
       diff` prints nothing.
     show:
       - run: cat deploy/resource.yaml

@@ -50,3 +50,6 @@ steps:
         why: The API server adds them to the dry run too.
       - wrong: A chart that makes up a password
         why: Git's own side changes there, before any request is made.
+    moral: >-
+      It has a price. If a policy refuses the dry run, the app is Unknown. And without server-side apply, it misses
+      fields that you take out of git.

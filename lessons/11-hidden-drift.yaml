@@ -18,7 +18,7 @@ steps:
         why: Argo CD never applied it, so an apply does not delete it. Env vars are merged by name.
       - wrong: As soon as self-heal is turned on
         why: Self-heal acts on OutOfSync, and this app is Synced.
-      - right: Never
+      - right: Never, unless the Deployment is replaced or made anew
         why: Synced means that git's fields are there, not that nothing else is.
 
   - say: The diff cannot show such an addition, but you know something that can.
@@ -61,4 +61,4 @@ steps:
       - wrong: "`argocd app diff fraud`"
         why: It applies the same rules, and prints nothing.
       - wrong: The web UI, where ignored fields are greyed out
-        why: They are not greyed out. They are removed from both sides before you see them.
+        why: The UI greys nothing out. It shows the objects as the rules left them.

@@ -54,7 +54,7 @@ steps:
       - wrong: Another prune
         why: The deletion has been accepted already. Asking again adds nothing.
       - wrong: Argo CD, which tracks objects with finalizers
-        why: Argo CD puts no finalizers on your objects. See who owns this one.
+        why: Argo CD tracks by its mark, not by finalizers. See who owns this one.
       - right: backup-operator, to clean up and remove its finalizer
         why: >-
           So see whether that operator is running. Remove the finalizer yourself only if it is gone for good, and

@@ -107,9 +107,9 @@ steps:
         why: Without it, every release would cut the replicas to 2.
 
   - say: |
-      You have diagnosed three writers in one Deployment, with `kubectl` alone. The method fits on a card:
+      You have found three writers in one Deployment, with `kubectl` alone. The method fits on a card:
 
-      1. **What differs?** `<` is live, and `>` is the prediction.
+      1. **What differs?** Read `argocd app diff`, or compare last-applied with live.
       2. **Which side moved?** Ask last-applied.
       3. **Who owns the field?** Ask managedFields. If it is Argo CD or nobody, think of defaults and the schema,
          and then of webhooks. A dry run confirms it.

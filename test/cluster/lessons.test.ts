@@ -118,7 +118,8 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'openssl', 'k
 
   it.each(exhibits)('show in $lesson what this prints: $run', async (exhibit) => {
     const check = () => {
-      const printed = shell(exhibit.run);
+      // kubectl diff exits with 1 when it finds a difference.
+      const printed = shell(exhibit.run.includes('kubectl diff') ? `${exhibit.run}; test $? = 1` : exhibit.run);
       expect(unprinted(exhibit, printed), printed).toBeUndefined();
     };
     // The API server takes a moment to notice a policy.

@@ -29,7 +29,7 @@ describe('the progress file', () => {
     expect(course.slice(0, 4).map((lesson) => describeStanding(lesson, progress()))).toEqual([
       'done',
       'skipped',
-      'step 3 of 5',
+      'step 3 of 6',
       '',
     ]);
     expect(nextLesson(course, progress())).toBe(2);
