@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startWhydrift, type Terminal, type Wanted } from '../test/support/terminal.ts';
 import { type Bench, medianOf, timed } from './harness.ts';
-import { downAndUp, keyTime, listed, SIZE, settled, startMetered } from './support/ui.ts';
+import { diagnosed, downAndUp, keyTime, listed, SIZE, settled, startMetered } from './support/ui.ts';
 
 const RUNS = 9;
 const IDLE_MS = 3000;
@@ -22,7 +22,7 @@ export default async function ui({ nodeStart, scratch, report }: Bench): Promise
   const starts = [
     { name: 'the first frame', wanted: () => 'whydrift', atMost: 5 },
     { name: "the demo's list", wanted: () => listed, atMost: 7 },
-    { name: "the demo's list, with every reason", wanted: settled, atMost: 12 },
+    { name: "the demo's list, with every reason", wanted: () => diagnosed, atMost: 12 },
   ];
   for (const { name, wanted, atMost } of starts) {
     report({ name, value: (await timeUntil(wanted)) / (await nodeStart()), unit, goal: { atMost } });

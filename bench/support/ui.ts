@@ -40,11 +40,14 @@ export function startMetered(
 
 export const listed: Wanted = /^ > \S/m;
 
+export const diagnosed = (screen: string): boolean =>
+  screen.includes('Safe to sync?') && !screen.includes('diagnosing');
+
 /** Every app has its reason, and Ink has drawn the selection bar. */
 export const settled =
   (terminal: Terminal): Wanted =>
   (screen) =>
-    screen.includes('Safe to sync?') && !screen.includes('diagnosing') && terminal.output().includes('[7m');
+    diagnosed(screen) && terminal.output().includes('[7m');
 
 /** The median milliseconds from a key to the frame that shows it. Each of `keys` must change the screen. */
 export function keyTime(terminal: Terminal, keys: readonly string[]): Promise<number> {

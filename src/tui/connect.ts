@@ -1,5 +1,6 @@
 // The first request goes out before the rest of the UI is loaded, so that the two take their time together.
 import { setMaxListeners } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import type { Application } from '../evidence/application.ts';
 import { openSource } from '../sources/open.ts';
 import { selectApps } from '../sources/select.ts';
@@ -49,6 +50,9 @@ export async function connect(start: Start): Promise<Screen> {
     app === undefined ? [] : selectApps(source, [app], options, signal),
     import('./app.ts'),
   ]);
+  // A stream replaces apps all day, and V8 would let the heap grow to four times what is in use before collecting.
+  // Node's cache of its own compiled modules holds only for unchanged flags, so this waits until they are loaded.
+  if (source.watch) setFlagsFromString('--heap-growing-percent=50');
   function onLog(added: (text: string) => void): void {
     listener = added;
     for (const text of log) added(text);
