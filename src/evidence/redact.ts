@@ -4,7 +4,8 @@ import { isList, isObject, type Json, type JsonObject, textAt } from '../object/
 import { stringifyJson, tryParseJson } from '../object/json-text.ts';
 import type { Application } from './application.ts';
 import { isMasked } from './mask.ts';
-import { isHarmless, isSecretName, maskInFile, maskInText, maskQuotedSecretData } from './secret-text.ts';
+import { holdsSecrets, isHarmless, isSecretName, namesItsHolder } from './secret-names.ts';
+import { maskInFile, maskInText, maskQuotedSecretData } from './secret-text.ts';
 
 export interface Redactor {
   /** Takes any plain data: an object, a part of one, or a list of them. What holds no secret is not copied. */
@@ -18,7 +19,7 @@ export interface Redactor {
 const PLUSES = '+'.repeat(8);
 const NUMBERED_MASK = /\+{8}(\d+)\+/g;
 /** Below these keys, names are the user's own and values are settings. */
-const SETTINGS = new Set(['helm', 'plugin', 'values', 'valuesObject', 'data', 'env']);
+const SETTINGS = new Set(['helm', 'plugin', 'values', 'valuesObject', 'data', 'env', 'patch']);
 /** These hold paths to values, which must work as they are written. */
 const PATHS_ONLY = new Set(['fieldsV1', 'jsonPointers', 'jqPathExpressions']);
 /** Shorter values would be found in innocent words. */
@@ -92,14 +93,18 @@ export function createRedactor(firstNumber = 1): Redactor {
   function walkText(text: string, name: string, inSetting: boolean): string {
     if (isSecretName(name, inSetting)) return mask(text);
     if (name === 'message') return message(text);
-    if (inSetting) return maskInText(/[\n:=]/.test(text) ? maskInFile(text, mask) : text, mask);
-    return mapEmbedded(text, (embedded) => walk(embedded, '', false)) ?? maskInText(text, mask);
+    if (inSetting) return maskInText(/[\n:=<]/.test(text) ? maskInFile(text, mask) : text, mask);
+    const embedded = mapEmbedded(text, (value) => walk(value, '', false));
+    // Other JSON must keep its layout, so it is masked as a file is.
+    return embedded ?? maskInText(/^[[{]\s*[{"]/.test(text) ? maskInFile(text, mask) : text, mask);
   }
 
   function walk(value: Json, name: string, inSetting: boolean): Json {
     if (typeof value === 'string') return walkText(value, name, inSetting);
+    if (typeof value === 'number' && inSetting && /password$/i.test(name)) return mask(String(value));
     if (typeof value !== 'object' || value === null || PATHS_ONLY.has(name)) return value;
     if (isList(value)) {
+      if (inSetting && isSecretName(name, true)) return mapItems(value, (item) => walk(item, name, true));
       // An argument may be the value of the flag before it.
       const nameAt = (index: number): string => textAt(value[index - 1])?.match(/^--[\w.-]+$/)?.[0] ?? '';
       return mapItems(value, (item, index) =>
@@ -107,6 +112,9 @@ export function createRedactor(firstNumber = 1): Redactor {
       );
     }
     if (value.kind === 'Secret' && (value.data || value.stringData)) return maskSecret(value);
+    if (inSetting && holdsSecrets(name)) {
+      return mapValues(value, (child, key) => walk(child, namesItsHolder(key) ? key : 'secret', true));
+    }
     const pairName = typeof value.name === 'string' ? value.name : undefined;
     return mapValues(value, (child, key) =>
       pairName !== undefined && (key === 'value' || key === 'string')

@@ -1,55 +1,36 @@
-// Which values outside a Secret look like credentials. These are guesses, made to spare names and references.
-
-const STRONG =
-  'pass(?:word|wd|phrase)|token|(?:api|access|private|license|encryption|signing)[_-]?key|client[_-]?secret';
-const WEAK =
-  'secret|secret[_-]?key(?:[_-]?base)?|credentials?|(?:^|[._-])(?:pass|pwd|dsn|salt)|authorization|webhook[_-]?url';
-
-const STRONG_NAME = new RegExp(`(?:${STRONG})$`, 'i');
-const WEAK_NAME = new RegExp(`(?:${WEAK})$`, 'i');
-const NAMES_SOMETHING = /^checksum|existing|pull[_-]?secret|tls[_-]?secret/i;
-
-function classify(name: string): 'always' | 'in a setting' | 'never' {
-  if (NAMES_SOMETHING.test(name)) return 'never';
-  if (STRONG_NAME.test(name)) return 'always';
-  return WEAK_NAME.test(name) || /[A-Z]_KEY$/.test(name) ? 'in a setting' : 'never';
-}
-
-/** A fleet repeats a few hundred names a million times. */
-const classes = new Map<string, ReturnType<typeof classify>>();
-const MOST_REMEMBERED = 5000;
-
-/** In a setting, such as an env variable or a Helm value, `secret` is likely one. In a spec it names a Secret. */
-export function isSecretName(name: string, inSetting: boolean): boolean {
-  let known = classes.get(name);
-  if (!known) {
-    if (classes.size === MOST_REMEMBERED) classes.clear();
-    known = classify(name);
-    classes.set(name, known);
-  }
-  return known === 'always' || (inSetting && known === 'in a setting');
-}
-
-/** A switch, a stand-in, a path, or a reference that something else resolves. */
-const HARMLESS =
-  /^(?:|true|false|null|none|change-?me|placeholder|replace-?me|todo|dummy|\$\([\w.-]+\)|\$\{[^}]*\}|\{\{.*\}\}|<[^>]+>|(?:vault:|ref\+\w+:|\/(?:etc|var|run|mnt|opt|secrets?)\/)\S*|[|>][+-]?|\[\]|\{\})$/i;
-
-export const isHarmless = (value: string): boolean => HARMLESS.test(value);
+// Masks what looks like a credential within a text: a URL, a command line, a configuration file.
+import { holdsSecrets, isSecretName, namesItsHolder, STRONG } from './secret-names.ts';
 
 /** In each pattern, the first group leads up to the secret and the second is the secret. */
 const ANYWHERE = [
   /(:\/\/[^\s/:@]{0,256}:)([^\s/]{1,2048})(?=@)/g,
   /(https?:\/\/)([\w.~%-]{16,2048})(?=[@:]\+{8}|@)/g,
   new RegExp(`((?:${STRONG})=(?!=)["']?)([^\\s"'&;,\`]+)`, 'gi'),
-  /(\bBearer )([\w.~+/=-]{16,})/g,
+  /(;\s?pwd=|[?&]sig=)([^\s"'&;]+)/gi,
+  /(--(?:password|token|api-key|requirepass) ["']?)([^\s"'$-][^\s"']*)/g,
+  /( (?:-u|--user) ["']?[a-z][\w.@-]{0,64}:)([^\s"'$]+)/gi,
+  /(^\w{1,64}:)(\S{1,2048})(?=@tcp\()/g,
+  /(\bBearer |\bAuthorization: Basic |"auth": ?")([\w.~+/=-]{16,})/g,
+  /(\/\/hooks\.slack\.com\/services\/)([\w/]+)/g,
   /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*)([^-]+)/g,
-  /()((?<![\w-])(?:eyJ[\w-]{8,}\.eyJ[\w-]+\.[\w-]+|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abpr]-[\w-]{20,}))/g,
+  // The same in base64, for PKCS 8, RSA, EC and OpenSSH.
+  /()(LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJVkFUR|FQyBQUklWQVRF|PUEVOU1NI)[\w+/=]+)/g,
+  /()((?<![\w-])(?:eyJ[\w-]{8,}\.eyJ[\w-]+\.[\w-]+|gh[pousr]_\w{30,}|github_pat_\w{30,}|(?:glpat-|xox[abpr]-|[rs]k_live_)[\w-]{20,}))/g,
 ];
-const MAY_HOLD_ONE = /@|=|Bearer |PRIVATE KEY|eyJ|gh[pousr]_|github_pat_|glpat-|xox[abpr]-/;
+const MAY_HOLD_ONE =
+  /@|=| --?[uptar]|^--.* |Bearer |Basic |"auth"|hooks\.slack|PRIVATE KEY|LS0tLS1|eyJ|gh[pousr]_|github_pat_|glpat-|xox[abpr]-|k_live_/;
 
 /** A line of YAML, JSON, INI or properties. */
 const SETTING_LINE = /^([ \t]*(?:- |export )?["']?([\w.-]{1,200})["']?[ \t]*[:=][ \t]*)(.*)$/;
-const INLINE_JSON = /("([\w.-]{1,200})": ?")([^"]+)/g;
+const LIST_ITEM = /^([ \t]*- )(.*)$/;
+/** Settings within a line of JSON, flow YAML, XML or redis.conf. The groups are the lead, the name and the value. */
+const INLINE = [
+  /("([\w.-]{1,200})": ?")([^"]+)/g,
+  /([{,] ?([\w.-]{1,200}): ["']?)([^\s"',{}[\]]+)/g,
+  /(\bname: ([\w.-]{1,200}), value: ["']?)([^\s"',{}[\]]+)/g,
+  /(<([\w.-]{1,200})>)([^<]+)/g,
+  /^((requirepass|masterauth) )(\S+)/g,
+];
 
 type Mask = (secret: string) => string;
 
@@ -61,21 +42,40 @@ export function maskInText(text: string, mask: Mask): string {
   );
 }
 
+const maskInLine = (line: string, mask: Mask): string =>
+  INLINE.reduce(
+    (masked, pattern) =>
+      masked.replace(pattern, (all, lead: string, name: string, value: string) =>
+        isSecretName(name, true) ? lead + mask(value) : all,
+      ),
+    line,
+  );
+
 /** For a configuration file that is held in one string. */
 export function maskInFile(text: string, mask: Mask): string {
+  const hasSecret = /\bkind: Secret\b/.test(text);
   let [listedName, blockIndent] = ['', Infinity];
+  /** The keys with no value on their line that this line is below. */
+  const parents: { key: string; indent: number }[] = [];
   const maskLine = (line: string): string => {
     const indent = line.search(/\S/);
     if (indent > blockIndent) return line.slice(0, indent) + mask(line.slice(indent));
-    if (indent >= 0) blockIndent = Infinity;
-    const [, lead, key = '', rest = ''] = SETTING_LINE.exec(line) ?? [];
+    if (indent < 0) return line;
+    blockIndent = Infinity;
+    const item = LIST_ITEM.exec(line);
+    // A list's dashes may be level with its key.
+    while ((parents.at(-1)?.indent ?? -1) >= indent + (item ? 1 : 0)) parents.pop();
+    const parent = parents.at(-1)?.key ?? '';
+    const setting = SETTING_LINE.exec(line);
+    const [lead, key = '', rest = ''] = setting ? setting.slice(1) : [item?.[1], '', item?.[2]];
     const [, quote = '', value = rest, end = ''] = /^(["'])(.*)(\1,?)$/.exec(rest.trimEnd()) ?? [];
     if (key === 'name') listedName = value;
-    if (lead === undefined || !isSecretName(key === 'value' ? listedName : key, true)) {
-      return line.replace(INLINE_JSON, (all, start: string, name: string, inner: string) =>
-        isSecretName(name, true) ? start + mask(inner) : all,
-      );
-    }
+    if (setting && rest === '') parents.push({ key, indent: indent + (item ? 2 : 0) });
+    const isSecret = setting
+      ? isSecretName(key === 'value' ? listedName : key, true) ||
+        ((holdsSecrets(parent) || (hasSecret && parent === 'data')) && !namesItsHolder(key))
+      : isSecretName(parent, true);
+    if (lead === undefined || !isSecret) return maskInLine(line, mask);
     if (/^[|>][+-]?$/.test(value)) blockIndent = indent;
     return lead + quote + mask(value) + end;
   };

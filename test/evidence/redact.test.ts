@@ -29,6 +29,33 @@ describe('redaction', () => {
       'a private key',
       { pem: `-----BEGIN EC PRIVATE KEY-----\n${VALUE.replace('-', '')}\n-----END EC PRIVATE KEY-----` },
     ],
+    ...['DB_PASSWORD_PROD', 'JWT_SECRET_V2', 'API_KEYS', 'BASIC_AUTH', 'PGPASS'].map((name) => [
+      name,
+      env(name, VALUE),
+    ]),
+    ...[
+      `AccountName=a;AccountKey=${VALUE};`,
+      `Server=db;Pwd=${VALUE};`,
+      `app:${VALUE}@tcp(db:3306)/shop`,
+      `https://example.com/a?sv=1&sig=${VALUE}`,
+      'https://hooks.slack.com/services/T0/B0/PLANTED',
+      `--cookie-secret=${VALUE}`,
+      `mysql --password ${VALUE}`,
+      `curl -u admin:${VALUE} example.com`,
+      `curl -H "Authorization: Basic ${VALUE}"`,
+      `[{"host": "db", "password": "${VALUE}"}]`,
+      `${btoa('-----BEGIN RSA PRIVATE KEY-----').slice(0, 32)}PLANTED`,
+    ].map((text) => [text, { args: [text] }]),
+    ...[
+      `<password>${VALUE}</password>`,
+      `db: {user: app, password: ${VALUE}}`,
+      `apiKeys:\n- ${VALUE}\n`,
+      `port 6379\nrequirepass ${VALUE}\n`,
+      `secrets:\n  db: ${VALUE}\n`,
+      `extraObjects:\n  - kind: Secret\n    data:\n      db: ${VALUE}\n`,
+    ].map((file) => [JSON.stringify(file), { data: { file } }]),
+    ['secrets by any name in Helm values', { helm: { valuesObject: { secrets: { db: VALUE }, apiKeys: [VALUE] } } }],
+    ['a Kustomize patch', { patches: [{ patch: `kind: Secret\nstringData:\n  db: ${VALUE}\n` }] }],
     ['last-applied', applied(env('TOKEN', VALUE))],
   ])('masks %s, and can put it back for a dry run', (_, value) => {
     const { redact, restore } = createRedactor();
@@ -74,6 +101,10 @@ describe('redaction', () => {
       ),
       { helm: { values: 'existingSecret: db\npassword:\n  length: 12\n' } },
       { jqPathExpressions: ['.args[] | select(startswith("--token=abc"))'], expression: 'object.apiKey==1' },
+      env('DB_PASSWORD_FILE', 'db.txt'),
+      env('MAX_TOKENS', '4096'),
+      { helm: { values: 'secrets:\n  - name: db\n    mountPath: /db\nimage: a\n' } },
+      { command: ['docker run -u 1000:1000', 'login --token $TOKEN'] },
       { annotations: { 'checksum/token': 'abc' } },
     ];
     expect(createRedactor().redact(value)).toBe(value);
