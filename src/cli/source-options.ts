@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { repeated } from './finding-options.ts';
 
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const commaSeparated = (value: string, earlier: string[] = []): string[] => [...earlier, ...value.split(',')];
 
 function wholeNumber(value: string): number {
@@ -41,11 +41,20 @@ const GROUPS: Record<string, () => Option[]> = {
     flag('--grpc-web-root-path <path>', 'the path under which Argo CD is served'),
     flag('--core', 'read Argo CD from its cluster, with only a kubeconfig'),
     flag('--port-forward', "reach Argo CD's server through a port-forward"),
-    flag('--port-forward-namespace <name>', "Argo CD's namespace, for --port-forward and --core"),
+    flag('--port-forward-namespace <name>', 'the same, to the server in this namespace'),
     // Taken so that a command line copied from argocd works.
-    ...['--grpc-web', '--server-name <name>', '--redis-name <name>', '--redis-haproxy-name <name>'].map((flags) =>
-      flag(flags).hideHelp(),
-    ),
+    ...[
+      '--grpc-web',
+      '--server-name <name>',
+      '--redis-name <name>',
+      '--redis-haproxy-name <name>',
+      '--controller-name <name>',
+      '--repo-server-name <name>',
+      '--redis-compress <kind>',
+      '--http-retry-max <count>',
+      '--loglevel <level>',
+      '--logformat <format>',
+    ].map((flags) => flag(flags).hideHelp()),
   ],
   'Evidence from the cluster:': () => [
     flag('--kubeconfig <file>', 'a kubeconfig, in place of KUBECONFIG'),

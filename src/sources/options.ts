@@ -49,3 +49,13 @@ export interface Surroundings {
   /** Takes one line, already printable: a --verbose request, or a notice such as what --probe will contact. */
   readonly log: (line: string) => void;
 }
+
+/** These options as words of a command line. */
+export const flagsOf = <Options extends ArgoOptions>(
+  options: Options,
+  names: readonly (keyof Options & string)[],
+): string[] =>
+  names.flatMap((name) => {
+    const flag = `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+    return [options[name] || []].flat().flatMap((value) => (value === true ? [flag] : [flag, String(value)]));
+  });

@@ -2,6 +2,7 @@ import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { readLogin } from '../../src/sources/argocd/login.ts';
 import { makeCertificate } from '../support/certificate.ts';
 import { argoConfigFor, serve } from '../support/loopback.ts';
 import { gatherApp, refusalOf, replayed } from '../support/sources.ts';
@@ -118,6 +119,27 @@ describe('finding Argo CD', () => {
 });
 
 describe('tokens', () => {
+  it('port-forwards given only a namespace, with the token of a login to localhost and of no other', async () => {
+    const server = await replayed(['hpa']);
+    const login = () => readLogin({ portForwardNamespace: 'argocd' }, server.env);
+    expect(login()).toMatchObject({ server: 'port-forward', token: server.world.token, tls: { insecure: true } });
+    configure(server, {}, undefined, 'argocd.test');
+    expect(login()).toMatchObject({ server: 'port-forward', token: undefined });
+  });
+
+  it('takes localhost and 127.0.0.1 for one server', async () => {
+    const { env, argocd, world } = await replayed(['hpa']);
+    expect(readLogin({ server: argocd.address.replace('127.0.0.1', 'localhost') }, env).token).toBe(world.token);
+  });
+
+  it('says how to use a login that was made at another address', async () => {
+    const server = await replayed(['hpa']);
+    configure(server, {}, undefined, 'grpc.argocd.test');
+    const flags = { server: server.argocd.address, insecure: true };
+    expect(await refusal(server.open(flags))).toContain('pass --argocd-context test.');
+    expect(await names(server.open({ ...flags, argocdContext: 'test' }))).toEqual(['checkout']);
+  });
+
   it("does not send the config's token to another --server", async () => {
     const [server, other] = [await replayed(['hpa']), await emptyArgo()];
     await names(server.open({ server: other.address, plaintext: true }));
@@ -150,10 +172,10 @@ describe('tokens', () => {
     writeFileSync(`${home}/argocd`, `#!/bin/sh\necho "$*" >> '${home}/calls'\necho '${renewed}' > "$4"\n`);
     chmodSync(`${home}/argocd`, 0o755);
     configure(server, { insecure: true }, { 'auth-token': 'old', 'refresh-token': 'refresh' });
-    const source = await server.open({}, { PATH: home });
+    const source = await server.open({ insecure: true }, { PATH: home });
     expect(await Promise.all([names(source), names(source)])).toEqual([['checkout'], ['checkout']]);
     expect(readFileSync(`${home}/calls`, 'utf8')).toBe(
-      `account get-user-info --config ${home}/config --argocd-context test\n`,
+      `account get-user-info --config ${home}/config --argocd-context test --insecure\n`,
     );
   });
 
@@ -206,6 +228,7 @@ describe('failures', () => {
       (server) => server.intercept(() => ({ status: 401, body: page })),
       /401: a web page.*--header/,
     ],
+    ['an address for gRPC', (server) => server.intercept(() => ({ status: 415, body: '' })), /415.*only gRPC/],
     ['another API', (server) => server.intercept(() => ({ body: { ok: true } })), /does not answer as Argo CD does/],
     [
       'a long Retry-After',
@@ -227,7 +250,7 @@ describe('failures', () => {
     );
     setEnv({ https_proxy: proxy.url, no_proxy: 'example.com', npm_config_https_proxy: '', npm_config_proxy: '' });
     const source = await open({ server: 'argocd.test', requestTimeout: 1 });
-    expect(await refusal(source)).toContain('did not answer');
+    expect(await refusal(source)).toContain(`through the proxy ${proxy.address}, did not answer`);
     source.close();
     await released;
   });

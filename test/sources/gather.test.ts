@@ -175,8 +175,13 @@ describe('choosing the cluster', () => {
     );
   });
 
-  const withPlugin = (server, script) => {
-    const exec = { apiVersion: 'client.authentication.k8s.io/v1', command: process.execPath, args: ['-e', script] };
+  const withPlugin = (server, script, more = {}) => {
+    const exec = {
+      apiVersion: 'client.authentication.k8s.io/v1',
+      command: process.execPath,
+      args: ['-e', script],
+      ...more,
+    };
     writeFileSync(server.env.KUBECONFIG, kubeconfigFor([{ ...server.context, user: { exec } }]));
   };
 
@@ -192,6 +197,36 @@ describe('choosing the cluster', () => {
     expect(new Set(toCluster(server).map(({ headers }) => headers.authorization))).toEqual(
       new Set(['Bearer from-plugin']),
     );
+  });
+
+  it('passes on what a plugin tells the user, and gives it the cluster that it asks for', async () => {
+    const server = await replayed(['hpa']);
+    const script = `const { cluster } = JSON.parse(process.env.KUBERNETES_EXEC_INFO).spec;
+      console.error('Enter the code AB12 for', cluster.server, 'certificate-authority-data' in cluster);
+      console.log('{"status":{"token":"a"}}')`;
+    withPlugin(server, script, { provideClusterInfo: true });
+    await gatherApp(await server.open(), 'checkout');
+    expect(server.log).toEqual([`${process.execPath}: Enter the code AB12 for ${server.context.server} true`]);
+  });
+
+  it("sends an OIDC provider's token, and all that the user is impersonated as", async () => {
+    const server = await replayed(['hpa']);
+    const user = {
+      'auth-provider': { name: 'oidc', config: { 'id-token': 'from-oidc' } },
+      as: 'oncall',
+      'as-uid': '7',
+      'as-groups': ['a', 'b'],
+      'as-user-extra': { 'example.com/team': ['shop'] },
+    };
+    writeFileSync(server.env.KUBECONFIG, kubeconfigFor([{ ...server.context, user }]));
+    await gatherApp(await server.open(), 'checkout');
+    expect(toCluster(server)[0].headers).toMatchObject({
+      authorization: 'Bearer from-oidc',
+      'impersonate-user': 'oncall',
+      'impersonate-uid': '7',
+      'impersonate-group': 'a, b',
+      'impersonate-extra-example.com%2fteam': 'shop',
+    });
   });
 
   it('does not repeat what a broken plugin printed', async () => {

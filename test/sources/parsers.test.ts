@@ -32,6 +32,10 @@ describe('ARGOCD_OPTS', () => {
     expect(parseArgoOpts(text)).toEqual({ insecure: true, server: 'a:1', plaintext: false, header: ['A: $b', 'C: *'] });
   });
 
+  it('takes the signs of a shell for text, as argocd does', () => {
+    expect(parseArgoOpts('--header Cookie:a=(1);b=#2&c|d')).toEqual({ header: ['Cookie:a=(1);b=#2&c|d'] });
+  });
+
   it('gives back any quoted value', () => {
     fc.assert(fc.property(fc.string(), (value) => parseArgoOpts(`--config=${shellWord(value)}`).config === value));
   });
@@ -107,9 +111,9 @@ it('takes an unset tracking method for labels in 2.x, and for annotations in 3.x
 });
 
 it('keeps loopback, and the names and ranges in NO_PROXY, from the proxy', () => {
-  vi.stubEnv('https_proxy', 'proxy.test:3128').stubEnv('no_proxy', '.inside.test,10.0.0.0/8');
+  vi.stubEnv('https_proxy', 'proxy.test:3128').stubEnv('no_proxy', '.inside.test,10.0.0.0/8,corp.test,side.test');
   onTestFinished(() => vi.unstubAllEnvs());
-  const hosts = ['127.0.0.1', 'localhost', '[::1]', 'a.inside.test', '10.1.2.3', 'outside.test'];
+  const hosts = ['127.0.0.1', 'localhost', '[::1]', 'a.inside.test', 'cd.corp.test', '10.1.2.3', 'outside.test'];
   expect(hosts.flatMap((host) => proxyFor(new URL(`https://${host}`)) ?? [])).toEqual(['http://proxy.test:3128']);
 });
 

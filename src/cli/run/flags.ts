@@ -1,4 +1,5 @@
 // The flags to repeat in a suggested command, so that it reads the same server and the same apps. Never a credential.
+import { flagsOf } from '../../sources/options.ts';
 import type { ExamineOptions } from './examine.ts';
 
 const SOURCE = [
@@ -11,6 +12,8 @@ const SOURCE = [
   'config',
   'argocdContext',
   'serverCrt',
+  'clientCrt',
+  'clientCrtKey',
   'insecure',
   'plaintext',
   'grpcWebRootPath',
@@ -21,12 +24,6 @@ const SOURCE = [
   'kubeContext',
 ] as const;
 const FILTER = ['project', 'selector', 'cluster', 'namespace', 'appNamespace'] as const;
-
-const flagsOf = (options: ExamineOptions, names: readonly (keyof ExamineOptions)[]): string[] =>
-  names.flatMap((name) => {
-    const flag = `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
-    return [options[name] ?? []].flat().flatMap((value) => (value === true ? [flag] : [flag, String(value)]));
-  });
 
 export function sourceFlags(options: ExamineOptions): string[] {
   const server = options.server?.replace(/[^/]*@/, '');

@@ -19,6 +19,8 @@ export interface Login {
   readonly tls: TlsSettings;
   readonly headers: Readonly<Record<string, string>>;
   readonly token?: string;
+  /** The current context, where its token is held back because it is for another server. */
+  readonly otherContext?: string;
   /** Where the token is kept, if it is the config file's. */
   readonly stored?: { readonly file: string; readonly context: string; readonly canRenew: boolean };
 }
@@ -42,7 +44,12 @@ function readConfig(file: string, isNamed: boolean): Json {
 const entry = (config: Json, list: string, key: string, value: string | undefined): Json | undefined =>
   listAt(config, list).find((each) => value !== undefined && textAt(each, key) === value);
 
-const bareAddress = (server = ''): string => server.replace(/^https?:\/\/|\/+$/g, '').replace(/:443$/, '');
+const bareAddress = (server = ''): string =>
+  server
+    .toLowerCase()
+    .replace(/^https?:\/\/|\/+$/g, '')
+    .replace(/:443$/, '')
+    .replace(/^(127\.0\.0\.1|\[::1\])(?=:|$)/, 'localhost');
 
 /** argocd would send the current context's token to any --server. Here a token goes only to its own server. */
 function chooseContext(config: Json, named: string | undefined, server: string | undefined): Json | undefined {
@@ -53,9 +60,10 @@ function chooseContext(config: Json, named: string | undefined, server: string |
     throw new UserError(`The argocd config has no context named ${named}.`, next);
   }
   if (named || !server) return context;
-  return [context, ...listAt(config, 'contexts')].find(
-    (each) => bareAddress(textAt(each, 'server')) === bareAddress(server),
-  );
+  const addressOf = (each: Json | undefined): string => bareAddress(textAt(each, 'server'));
+  // A login to localhost was made through "kubectl port-forward", so it serves a port-forward of our own too.
+  if (server === FORWARDED && /^localhost(:|$)/.test(addressOf(context))) return context;
+  return [context, ...listAt(config, 'contexts')].find((each) => addressOf(each) === bareAddress(server));
 }
 
 function parseHeaders(given: readonly string[]): Record<string, string> {
@@ -83,7 +91,9 @@ export function readLogin(options: ArgoOptions, env: NodeJS.ProcessEnv): Login {
   }
   const file = options.config ?? usualFile(env);
   const config = readConfig(file, options.config !== undefined);
-  const named = options.portForward ? FORWARDED : options.server || env.ARGOCD_SERVER || undefined;
+  // As in argocd, a namespace to forward to is enough to ask for a port-forward.
+  const isForwarded = options.portForward || Boolean(options.portForwardNamespace);
+  const named = isForwarded ? FORWARDED : options.server || env.ARGOCD_SERVER || undefined;
   const context = chooseContext(config, options.argocdContext, named);
   const server = entry(config, 'servers', 'server', textAt(context, 'server'));
   const user = entry(config, 'users', 'name', textAt(context, 'user'));
@@ -102,11 +112,12 @@ export function readLogin(options: ArgoOptions, env: NodeJS.ProcessEnv): Login {
       ca: pem(options.serverCrt, 'certificate-authority-data'),
       cert: pem(options.clientCrt, 'client-certificate-data'),
       key: pem(options.clientCrtKey, 'client-certificate-key-data'),
-      insecure: options.insecure || options.portForward || dig(server, 'insecure') === true,
+      insecure: options.insecure || isForwarded || dig(server, 'insecure') === true,
       addsToSystem: true,
     },
     headers: parseHeaders(options.header ?? []),
     token: checkedToken(givenToken || textAt(user, 'auth-token')),
+    otherContext: context ? undefined : textAt(config, 'current-context') || undefined,
     stored: givenToken || !user ? undefined : { file, context: textAt(context, 'name') ?? '', canRenew },
   };
 }

@@ -24,14 +24,12 @@ const VALUED = [
 const unreadable = (fault: string): UserError =>
   new UserError(`ARGOCD_OPTS cannot be read: ${fault}.`, 'It takes long flags, such as --insecure --server=HOST.');
 
+/** argocd splits words, but knows no variables, operators or comments. So their signs are hidden from the parser. */
 function wordsOf(text: string): string[] {
-  // argocd splits words but expands nothing, so a dollar sign is hidden from the parser.
-  const words = shellQuote.parse(text.replaceAll('$', '\0')).map((word) => {
-    if (typeof word === 'string') return word;
-    if ('pattern' in word) return word.pattern;
-    throw unreadable('it holds a shell operator or a comment outside quotes');
-  });
-  return words.map((word) => word.replaceAll('\0', '$'));
+  const hidden = text.replace(/[$#;&|()<>*?]/g, (sign) => `\0${sign.charCodeAt(0)}.`);
+  return shellQuote
+    .parse(hidden)
+    .map((word) => String(word).replace(/\0(\d+)\./g, (_, code: string) => String.fromCharCode(Number(code))));
 }
 
 export function parseArgoOpts(text: string): ArgoOptions {

@@ -18,6 +18,11 @@ import { changesIn, QUIET_MS } from './stream.ts';
 /** Argo CD answers a refresh only once it has fetched and rendered the repository again. */
 const RENDER_TIMEOUT_MS = 120_000;
 
+/** What ingresses answer a REST request with at an address that passes on only gRPC, which is all that argocd needs. */
+const GRPC_ONLY = [415, 464, 502];
+const USE_THE_WEB_ADDRESS =
+  "If argocd works there, the address may serve only gRPC: pass the web UI's with --server, and --argocd-context for the token.";
+
 const filterQuery = ({ project, selector, appNamespace }: AppFilter): Request['query'] => ({
   projects: project,
   selector,
@@ -49,9 +54,10 @@ export function restBackend(session: ArgoSession, server: string): Backend {
         `${server} does not answer as Argo CD does.`,
         'Check the address. If Argo CD is under a path, pass --grpc-web-root-path.',
       );
-      const body = await read('/api/v1/applications', { query: filterQuery(filter), signal }).catch((error) =>
-        Promise.reject(hasStatus(error, 404) ? notArgo : error),
-      );
+      const body = await read('/api/v1/applications', { query: filterQuery(filter), signal }).catch((error) => {
+        if (hasStatus(error, ...GRPC_ONLY) && !error.next) throw new UserError(error.message, USE_THE_WEB_ADDRESS);
+        throw hasStatus(error, 404) ? notArgo : error;
+      });
       if (dig(body, 'items') === undefined && dig(body, 'metadata') === undefined) throw notArgo;
       return { items: listAt(body, 'items'), resourceVersion: textAt(body, 'metadata', 'resourceVersion') };
     },

@@ -6,7 +6,7 @@ import { shellCommand } from '../../text/escape.ts';
 import { createHttpClient, type HttpClient, type Request } from '../http/client.ts';
 import { type Advice, type HttpError, hasStatus } from '../http/errors.ts';
 import type { ClientOptions } from '../kubernetes/client.ts';
-import type { ArgoOptions } from '../options.ts';
+import { type ArgoOptions, flagsOf } from '../options.ts';
 import { FORWARDED, type Login, readLogin } from './login.ts';
 
 export type ArgoSession = Pick<HttpClient, 'json' | 'lines' | 'close'>;
@@ -38,10 +38,37 @@ function hasExpired(token = ''): boolean {
   return typeof expiry === 'number' && expiry * 1000 < Date.now();
 }
 
-function signInError({ server = '', stored }: Login, token: string | undefined, refusal: HttpError): SignInError {
+/** So that argocd reaches the server as whydrift does. Headers are left out: other users can see a command line. */
+const routeFlags = (flags: ArgoOptions): string[] =>
+  flagsOf(flags, [
+    'server',
+    'serverCrt',
+    'clientCrt',
+    'clientCrtKey',
+    'insecure',
+    'plaintext',
+    'grpcWebRootPath',
+    'portForward',
+    'portForwardNamespace',
+    'kubeContext',
+    'serverName',
+  ]).map((word) => word.replace(/^https?:\/\//, ''));
+
+function signInError(
+  { server = '', stored, otherContext }: Login,
+  token: string | undefined,
+  refusal: HttpError,
+): SignInError {
   const login = shellCommand('argocd', 'login', server === FORWARDED ? '--port-forward' : server);
-  if (!token)
-    return new SignInError(`You are not logged in to ${server}.`, `Run "${login}", or set ARGOCD_AUTH_TOKEN.`);
+  if (!token) {
+    const reuse =
+      otherContext &&
+      ` If ${otherContext} is the same Argo CD, pass ${shellCommand('--argocd-context', otherContext)}.`;
+    return new SignInError(
+      `You are not logged in to ${server}.`,
+      `Run "${login}", or set ARGOCD_AUTH_TOKEN.${reuse ?? ''}`,
+    );
+  }
   const next = stored ? `Run "${login}${stored.canRenew ? ' --sso' : ''}".` : 'Pass a new one in ARGOCD_AUTH_TOKEN.';
   const fault = hasExpired(token) || /expired/.test(refusal.reason) ? 'has expired' : 'was not accepted';
   return new SignInError(`Your token for ${server} ${fault}.`, next);
@@ -63,7 +90,7 @@ export function openSession(login: Login, { flags, env, address, ...client }: Se
     };
     if (canRenew && storedToken() === token) {
       const { run } = await import('../../system/run.ts');
-      const command = ['account', 'get-user-info', '--config', file, '--argocd-context', context];
+      const command = ['account', 'get-user-info', '--config', file, '--argocd-context', context, ...routeFlags(flags)];
       client.trace?.(`Renewing the token: ${shellCommand('argocd', ...command)}`);
       await run('argocd', command, { env, timeoutMs: RENEWAL_TIMEOUT_MS });
     }

@@ -8,7 +8,8 @@ import { printable } from '../../text/escape.ts';
 import { span } from '../../text/words.ts';
 import { linesOf, textOf } from './body.ts';
 import { type Advice, HttpError, isWebPage, NetworkError, networkError, reasonIn } from './errors.ts';
-import { exchange } from './exchange.ts';
+import { exchange, type Headers } from './exchange.ts';
+import { proxyFor } from './proxy.ts';
 import { retryAfterOf, withRetries } from './retry.ts';
 import { mayTrustSystem, type Route, routeTo, type TlsSettings } from './route.ts';
 
@@ -29,7 +30,7 @@ export interface Request {
   readonly method?: 'GET' | 'POST' | 'PATCH';
   readonly path: string;
   readonly query?: Readonly<Record<string, string | readonly string[] | undefined>>;
-  readonly headers?: Readonly<Record<string, string>>;
+  readonly headers?: Headers;
   readonly body?: string;
   readonly signal?: AbortSignal;
   readonly timeoutMs?: number;
@@ -52,6 +53,7 @@ export interface HttpClient {
 }
 
 const MOST_REDIRECTS = 3;
+const PROXY_LOGIN = 'Put your login in the address of the proxy: http://USER:PASSWORD@HOST:PORT.';
 const ERROR_BYTES = 1024 * 1024;
 
 export function urlOf(base: string, { path, query = {} }: Request): URL {
@@ -71,10 +73,14 @@ export function createHttpClient({ peer, url: base, tls, proxy, timeoutMs, advic
     routes.plain ??= routeTo(home, tls, proxy, false);
     return routes.withSystem ?? routes.plain;
   };
+  const throughProxy = (): string => {
+    const through = proxy || proxyFor(home) || '';
+    return URL.canParse(through) ? `${peer}, through the proxy ${new URL(through).host},` : peer;
+  };
   const timedOut = (milliseconds: number): Error =>
-    new NetworkError('timeout', `${peer} did not answer within ${span(milliseconds)}.`, advice.timeout);
+    new NetworkError('timeout', `${throughProxy()} did not answer within ${span(milliseconds)}.`, advice.timeout);
   const explained = (error: unknown, { signal }: Request): unknown =>
-    signal?.aborted ? signal.reason : networkError(peer, error, advice);
+    signal?.aborted ? signal.reason : networkError(throughProxy(), error, advice);
 
   async function connect(request: Request, url: URL, quietMs?: number): Promise<IncomingMessage> {
     const { method = 'GET', body, signal } = request;
@@ -113,7 +119,8 @@ export function createHttpClient({ peer, url: base, tls, proxy, timeoutMs, advic
       if (status >= 400 || !headers.location || !URL.canParse(headers.location, url.href)) {
         const retryAfterMs = retryAfterOf(response);
         const later = retryAfterMs ? `Try again in ${span(retryAfterMs)}.` : undefined;
-        const next = later ?? (isWebPage(text) && status < 500 ? advice.page : undefined);
+        const page = isWebPage(text) && status < 500 ? advice.page : undefined;
+        const next = later ?? (status === 407 ? PROXY_LOGIN : page);
         throw new HttpError(peer, status, reasonIn(text) ?? STATUS_CODES[status] ?? '', { next, retryAfterMs });
       }
       url = new URL(headers.location, url);

@@ -3,10 +3,13 @@ import { type IncomingMessage, request as plainRequest } from 'node:http';
 import { request as secureRequest } from 'node:https';
 import type { Route } from './route.ts';
 
+/** A list is sent as one header for each of its items. */
+export type Headers = Readonly<Record<string, string | string[]>>;
+
 export interface Exchange {
   readonly url: URL;
   readonly method: string;
-  readonly headers: Readonly<Record<string, string>>;
+  readonly headers: Headers;
   readonly body?: string;
   readonly signal?: AbortSignal;
   /** The longest wait for the reply to begin, and then for each further byte. */

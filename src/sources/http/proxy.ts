@@ -7,11 +7,16 @@ import { UserError } from '../../text/errors.ts';
 
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
 
+const exemptions = (): string[] => (process.env.no_proxy || process.env.NO_PROXY || '').toLowerCase().split(/[\s,]+/);
+
+/** In Go, example.com in NO_PROXY covers its subdomains. The library wants a leading dot for that. */
+const isInExemptDomain = (host: string): boolean => exemptions().some((entry) => entry && host.endsWith(`.${entry}`));
+
 /** The library knows names and suffixes in NO_PROXY, but not ranges such as 10.0.0.0/8. */
 function isInExemptRange(host: string): boolean {
   const family = (address: string): 'ipv4' | 'ipv6' => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
   const ranges = new BlockList();
-  for (const entry of `127.0.0.0/8,::1/128,${process.env.no_proxy || process.env.NO_PROXY || ''}`.split(/[\s,]+/)) {
+  for (const entry of ['127.0.0.0/8', '::1/128', ...exemptions()]) {
     const [, address = '', bits] = /^(.+)\/(\d+)$/.exec(entry) ?? [];
     if (isIP(address) && Number(bits) <= (isIP(address) === 6 ? 128 : 32)) {
       ranges.addSubnet(address, Number(bits), family(address));
@@ -22,7 +27,7 @@ function isInExemptRange(host: string): boolean {
 
 export function proxyFor(url: URL): string | undefined {
   const host = hostOf(url);
-  if (host === 'localhost' || (isIP(host) && isInExemptRange(host))) return undefined;
+  if (host === 'localhost' || (isIP(host) ? isInExemptRange(host) : isInExemptDomain(host))) return undefined;
   const proxy = getProxyForUrl(url.href);
   const { https_proxy, HTTPS_PROXY } = process.env;
   // Go takes a bare host:port for a plain proxy, and the library for one of the request's own scheme.

@@ -6,6 +6,7 @@ import { isKubeObject, type KubeObject } from '../../object/resource.ts';
 import { UserError } from '../../text/errors.ts';
 import { createHttpClient, type HttpClient, type Request, urlOf } from '../http/client.ts';
 import { hasStatus } from '../http/errors.ts';
+import type { Headers } from '../http/exchange.ts';
 import type { Route } from '../http/route.ts';
 import { credentialsOf } from './credentials.ts';
 import { type KubeRequest, refuseWrites } from './guard.ts';
@@ -30,11 +31,13 @@ export interface KubeClient {
 export interface ClientOptions {
   readonly timeoutMs: number;
   readonly trace?: (line: string) => void;
+  /** Takes what a credential plugin tells the user. */
+  readonly log?: (line: string) => void;
 }
 
 interface Session {
   readonly http: HttpClient;
-  readonly headers: Readonly<Record<string, string>>;
+  readonly headers: Headers;
   readonly since: number;
 }
 
@@ -51,7 +54,7 @@ export function createKubeClient(context: ContextSettings, options: ClientOption
 
   async function signIn(): Promise<Session> {
     if (!URL.canParse(server)) throw new UserError(`The server of kube context ${name} is not a URL.`);
-    const { headers, cert, key } = await credentialsOf(context, closing.signal);
+    const { headers, cert, key } = await credentialsOf(context, { signal: closing.signal, log: options.log });
     const insecure = dig(cluster.settings, 'insecure-skip-tls-verify') === true;
     const servername = textAt(cluster.settings, 'tls-server-name');
     const http = createHttpClient({
@@ -89,7 +92,10 @@ export function createKubeClient(context: ContextSettings, options: ClientOption
     } catch (error) {
       if (!hasStatus(error, 401)) throw error;
       if (Date.now() - since < SHORTEST_SESSION_MS) {
-        throw new UserError(`The cluster ${name} does not accept your credentials.`, 'Sign in to it again.');
+        throw new UserError(
+          `The cluster ${name} does not accept your credentials.`,
+          'Run any kubectl command in that context to sign in.',
+        );
       }
       if (session === used) session = undefined;
       return send(asked, use);

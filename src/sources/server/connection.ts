@@ -1,5 +1,5 @@
 // Connects to the Argo CD that the flags, the environment and the config files lead to.
-import { describeError, UserError } from '../../text/errors.ts';
+import { UserError } from '../../text/errors.ts';
 import { FORWARDED, type Login, readLogin } from '../argocd/login.ts';
 import { restBackend } from '../argocd/rest.ts';
 import { openSession } from '../argocd/session.ts';
@@ -23,11 +23,25 @@ const CLUSTER_TIMEOUT_SECONDS = 10;
 async function withArgoOpts(flags: SourceOptions, { ARGOCD_OPTS }: NodeJS.ProcessEnv): Promise<SourceOptions> {
   if (!ARGOCD_OPTS) return flags;
   const { parseArgoOpts } = await import('../argocd/opts.ts');
-  const { core, portForward, ...always } = parseArgoOpts(ARGOCD_OPTS);
+  const { core, portForward, portForwardNamespace, ...always } = parseArgoOpts(ARGOCD_OPTS);
   const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
   // A flag that says where Argo CD is outranks a way of reaching it that only the environment gives.
-  return { ...always, ...(!flags.server && !flags.core && !flags.portForward && { core, portForward }), ...given };
+  const way =
+    flags.server || flags.core
+      ? {}
+      : flags.portForward
+        ? { portForwardNamespace }
+        : { core, portForward, portForwardNamespace };
+  return { ...always, ...way, ...given };
 }
+
+/** Argo CD's Helm chart names its components after the release, and argocd is told so in these variables. */
+const withComponentNames = (options: SourceOptions, env: NodeJS.ProcessEnv): SourceOptions => ({
+  ...options,
+  serverName: options.serverName || env.ARGOCD_SERVER_NAME || undefined,
+  redisName: options.redisName || env.ARGOCD_REDIS_NAME || undefined,
+  redisHaproxyName: options.redisHaproxyName || env.ARGOCD_REDIS_HAPROXY_NAME || undefined,
+});
 
 async function coreBackend(clusters: Clusters, options: SourceOptions): Promise<Backend> {
   const { kube } = clusters.open(options.kubeContext);
@@ -37,15 +51,15 @@ async function coreBackend(clusters: Clusters, options: SourceOptions): Promise<
 async function coreWithoutLogin(clusters: Clusters, options: SourceOptions): Promise<Backend> {
   const next = 'Run "argocd login", or set ARGOCD_SERVER and ARGOCD_AUTH_TOKEN. To look around first, try --demo.';
   if (clusters.contexts().length === 0) throw new UserError('There is no Argo CD login and no kubeconfig.', next);
-  return coreBackend(clusters, options).catch((error) => {
-    throw error instanceof UserError
-      ? new UserError(`There is no Argo CD login. ${describeError(error)}`, next)
-      : error;
-  });
+  const explain = (error: unknown): never => {
+    throw error instanceof UserError ? new UserError(`There is no Argo CD login. ${error.message}`, next) : error;
+  };
+  const backend = await coreBackend(clusters, options).catch(explain);
+  return { ...backend, list: (...asked) => backend.list(...asked).catch(explain) };
 }
 
 export async function connect(flags: SourceOptions, { env, log }: Surroundings): Promise<Connection> {
-  const options = await withArgoOpts(flags, env);
+  const options = withComponentNames(await withArgoOpts(flags, env), env);
   const { kubeconfig, kubeContext, requestTimeout } = options;
   const trace = options.verbose ? log : undefined;
   const clusters = openClusters({
@@ -53,6 +67,7 @@ export async function connect(flags: SourceOptions, { env, log }: Surroundings):
     kubeContext,
     env,
     trace,
+    log,
     timeoutMs: (requestTimeout ?? CLUSTER_TIMEOUT_SECONDS) * 1000,
   });
   const rest = (login: Login, address: string, name = address): Backend =>
