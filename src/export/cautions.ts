@@ -1,10 +1,11 @@
 // What someone must know before applying an export. Every string here is raw.
+
 import type { Instruction } from '../fixes/fix.ts';
 import { groupBy } from '../object/group-by.ts';
 import { fingerprint } from '../object/json.ts';
 import { yamlComment } from '../report/change.ts';
 import { wrapped } from '../report/terminal.ts';
-import { someOf } from '../report/values.ts';
+import { someOf } from '../text/words.ts';
 import { appNameOf, type Choice } from './choose.ts';
 
 /** Each sentence once, led by the apps that it is about. */

@@ -14,8 +14,8 @@ import {
   section,
 } from '../report/markdown-parts.ts';
 import { storiesOf } from '../report/report.ts';
-import { someOf } from '../report/values.ts';
 import { markdownCode, markdownText } from '../text/escape.ts';
+import { someOf } from '../text/words.ts';
 import { instructionsOf } from './cautions.ts';
 import { appNameOf, type Choice, settledBy } from './choose.ts';
 

@@ -1,4 +1,5 @@
 // Changes to the whole Argo CD installation: as patches of its ConfigMaps, and as values for the argo-cd chart.
+
 import type { IgnoreRule } from '../evidence/application.ts';
 import type { ArgoEvidence } from '../evidence/evidence.ts';
 import type { Fix } from '../fixes/fix.ts';
@@ -6,8 +7,8 @@ import { groupBy } from '../object/group-by.ts';
 import { entriesOf, fingerprint, isList, isObject, type Json, own } from '../object/json.ts';
 import { parseYaml, toYaml } from '../object/yaml.ts';
 import { indented, yamlComment } from '../report/change.ts';
-import { someOf } from '../report/values.ts';
 import { shellCommand } from '../text/escape.ts';
+import { someOf } from '../text/words.ts';
 import { perApp, withInstructions } from './cautions.ts';
 import type { Choice } from './choose.ts';
 

@@ -1,11 +1,12 @@
 // Fixes are checked one by one, but a sync option holds for the whole app: one rule's RespectIgnoreDifferences
 // can make another rule freeze a custom resource's list.
+
 import { syncOptionsOf } from '../evidence/application.ts';
 import { checkProposal } from '../fixes/check.ts';
 import { RESPECT } from '../fixes/ignore.ts';
 import type { Jq } from '../jq/jq.ts';
 import { groupBy } from '../object/group-by.ts';
-import { someOf } from '../report/values.ts';
+import { someOf } from '../text/words.ts';
 import { appNameOf, type Choice, settledBy } from './choose.ts';
 
 const addsRespect = ({ fix }: Choice): boolean => Boolean(fix.change?.addSyncOptions?.includes(RESPECT));

@@ -5,14 +5,13 @@ import { gapsOf } from '../evidence/evidence.ts';
 import { groupBy } from '../object/group-by.ts';
 import { stateLabel } from '../oncall/label.ts';
 import { printable, shellCommand } from '../text/escape.ts';
-import { count } from '../text/words.ts';
+import { count, someOf } from '../text/words.ts';
 import { groupExports, recommendedFixes } from './commands.ts';
 import { type CauseGroup, groupByCause } from './groups.ts';
 import { isFine, type Report } from './report.ts';
 import { blocks, hanging, type Layout, paragraph, wrapped } from './terminal.ts';
 import { appText } from './text.ts';
 import { commandLines } from './text-fix.ts';
-import { someOf } from './values.ts';
 
 const MOST = { nameWidth: 24, names: 12, gaps: 5 };
 

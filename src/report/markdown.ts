@@ -5,7 +5,7 @@ import type { Fix } from '../fixes/fix.ts';
 import { syncSafety } from '../oncall/safety.ts';
 import { timelineOf } from '../oncall/timeline.ts';
 import { markdownBlock, markdownCode, markdownText } from '../text/escape.ts';
-import { count } from '../text/words.ts';
+import { count, someOf } from '../text/words.ts';
 import { tallyOf } from './fleet.ts';
 import { groupByCause } from './groups.ts';
 import {
@@ -29,7 +29,6 @@ import {
   statusOf,
   storiesOf,
 } from './report.ts';
-import { someOf } from './values.ts';
 
 const MOST_ENTRIES = 15;
 

@@ -1,11 +1,13 @@
 // The fixes of a finding, as text: the recommended one in full, the others in brief.
+
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Check, Fix, Instruction } from '../fixes/fix.ts';
 import { printable } from '../text/escape.ts';
+import { someOf } from '../text/words.ts';
 import { changeLines } from './change.ts';
 import { editDiff } from './edits.ts';
 import { hanging, type Layout, narrowed, paragraph, type Tone, wrapped } from './terminal.ts';
-import { firstLines, someOf } from './values.ts';
+import { firstLines } from './values.ts';
 
 const MOST_CHANGE_LINES = 30;
 const DIFF_TONES: Record<string, Tone> = { '-': 'red', '+': 'green', '#': 'dim' };

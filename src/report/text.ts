@@ -10,7 +10,7 @@ import { describeResource } from '../object/resource.ts';
 import { syncSafety } from '../oncall/safety.ts';
 import { timelineOf } from '../oncall/timeline.ts';
 import { printable } from '../text/escape.ts';
-import { count, shortened } from '../text/words.ts';
+import { count, shortened, someOf } from '../text/words.ts';
 import { nextCommands } from './commands.ts';
 import {
   isFine,
@@ -24,7 +24,7 @@ import {
 } from './report.ts';
 import { blocks, hanging, type Layout, narrowed, paragraph, type Tone, wrapped } from './terminal.ts';
 import { briefFixLines, commandLines, fullFixLines } from './text-fix.ts';
-import { someOf, splitAtDifference, valueLines } from './values.ts';
+import { splitAtDifference, valueLines } from './values.ts';
 import { writerInFull } from './writers.ts';
 
 const MARGIN = 10;

@@ -3,7 +3,7 @@ import { isScalar, type Json } from '../object/json.ts';
 import { stringifyJson } from '../object/json-text.ts';
 import { toYaml } from '../object/yaml.ts';
 import { printable } from '../text/escape.ts';
-import { count, series, shortened } from '../text/words.ts';
+import { count, shortened } from '../text/words.ts';
 
 const ABSENT = '(absent)';
 
@@ -37,7 +37,3 @@ export function splitAtDifference(text: string, other: string): [same: string, d
   const end = mine.length - fromEnd;
   return [mine.slice(0, start).join(''), mine.slice(start, end).join(''), mine.slice(end).join('')];
 }
-
-/** "a, b, c and 34 more". Not escaped. */
-export const someOf = (names: readonly string[], most = 3): string =>
-  series(names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names);

@@ -7,6 +7,10 @@ export function series(items: readonly string[], conjunction: 'and' | 'or' = 'an
   return `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
 }
 
+/** "a, b, c and 34 more". */
+export const someOf = (items: readonly string[], most = 3): string =>
+  series(items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items);
+
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** "45s", "5m", "3h", "2d". */

@@ -2,11 +2,10 @@ import { SYNC_OPTIONS } from '../../evidence/application.ts';
 import type { ResourceEvidence } from '../../evidence/evidence.ts';
 import { listAt } from '../../object/json.ts';
 import { annotationOptions, describeResource } from '../../object/resource.ts';
-import { count } from '../../text/words.ts';
+import { count, someOf } from '../../text/words.ts';
 import type { AuditCheck, Hit } from '../check.ts';
 import { RESOURCES } from '../needs.ts';
 import { isGuarded, lossOf } from '../stored-data.ts';
-import { someOf } from '../wording.ts';
 
 const cascades = (finalizer: unknown): boolean =>
   String(finalizer).startsWith('resources-finalizer.argocd.argoproj.io');

@@ -1,5 +1,6 @@
 import { configOf } from '../../compare/config.ts';
 import { groupBy } from '../../object/group-by.ts';
+import { someOf } from '../../text/words.ts';
 import type { AuditCheck, Hit } from '../check.ts';
 import { breadthOf } from '../rules/breadth.ts';
 import {
@@ -12,7 +13,6 @@ import {
   ruleKey,
 } from '../rules/entries.ts';
 import { offered, replacementOf } from '../rules/replacement.ts';
-import { someOf } from '../wording.ts';
 
 /** By rule. One that is too broad as well is reported as that. */
 const fragile = (entries: readonly Entry[]): [Entry, ...Entry[]][] =>

@@ -5,10 +5,10 @@ import { isItemStep, shortPath } from '../../object/path.ts';
 import { describeResource } from '../../object/resource.ts';
 import { schemaAt } from '../../object/schema.ts';
 import { roleOf } from '../../ownership/managers.ts';
+import { someOf } from '../../text/words.ts';
 import type { AuditCheck, Hit } from '../check.ts';
 import { isDefault, isEarlierManager, undeclaredFields } from '../drift/undeclared.ts';
 import { OWNERSHIP, RESOURCES } from '../needs.ts';
-import { someOf } from '../wording.ts';
 
 /** Whoever creates an object is credited with its defaults, and those are nearly all single values. */
 const isDeliberate = (facts: FieldFacts): boolean =>

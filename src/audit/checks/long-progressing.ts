@@ -1,9 +1,8 @@
 import { argocdApp } from '../../findings/commands.ts';
 import { resourceKey } from '../../object/resource.ts';
-import { shortened, span } from '../../text/words.ts';
+import { shortened, someOf, span } from '../../text/words.ts';
 import type { AuditCheck, Hit, Need } from '../check.ts';
 import { STATUS } from '../needs.ts';
-import { someOf } from '../wording.ts';
 
 const PATIENCE_MS = 30 * 60_000;
 

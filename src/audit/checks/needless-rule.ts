@@ -2,13 +2,13 @@ import { atomicAncestor } from '../../findings/list-keys.ts';
 import { brief } from '../../findings/values.ts';
 import { groupBy } from '../../object/group-by.ts';
 import { shortPath } from '../../object/path.ts';
+import { someOf } from '../../text/words.ts';
 import type { AuditCheck, Hit } from '../check.ts';
 import { type HiddenField, hiddenFields } from '../drift/hidden.ts';
 import { RESOURCES } from '../needs.ts';
 import { breadthOf } from '../rules/breadth.ts';
 import { describeEntry, describeRule, isApplications, ruleKey } from '../rules/entries.ts';
 import { reachesOf } from '../rules/reach.ts';
-import { someOf } from '../wording.ts';
 
 /** The change in git that ends the difference, where one does. */
 function gitChange({ verdict, inquiry: { path, live, schema, reordered } }: HiddenField): string | undefined {

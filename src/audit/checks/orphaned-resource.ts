@@ -1,10 +1,9 @@
 import { argocdApp } from '../../findings/commands.ts';
 import { dig } from '../../object/json.ts';
 import { describeResource } from '../../object/resource.ts';
-import { count } from '../../text/words.ts';
+import { count, someOf } from '../../text/words.ts';
 import type { AuditCheck, Hit, Need } from '../check.ts';
 import { TREE } from '../needs.ts';
-import { someOf } from '../wording.ts';
 
 const MONITORING: Need = ({ evidence: { app } }) =>
   app.project && !app.orphans?.length && !dig(app.project, 'spec', 'orphanedResources')

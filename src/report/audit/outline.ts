@@ -1,9 +1,8 @@
 // What the text and Markdown reports both say, before either lays it out.
 import { type Group, notRunOf, tally, type View } from '../../audit/groups.ts';
 import type { Audit, AuditFinding, Location, Problem } from '../../audit/result.ts';
-import { someOf } from '../../audit/wording.ts';
 import { groupBy } from '../../object/group-by.ts';
-import { count, series } from '../../text/words.ts';
+import { count, series, someOf } from '../../text/words.ts';
 
 const MOST_ROWS = { drift: 20, other: 5 };
 const MOST_REASONS = 8;

@@ -2,8 +2,7 @@
 import { type Group, groupsOf, notRunOf, tally } from '../../audit/groups.ts';
 import type { Audit, AuditFinding, Severity } from '../../audit/result.ts';
 import { auditMarkdown } from '../../report/audit/markdown.ts';
-import { someOf } from '../../report/values.ts';
-import { count } from '../../text/words.ts';
+import { count, someOf } from '../../text/words.ts';
 import { matching } from '../fleet/filter.ts';
 import { faint, joined, type Line, line, styled } from '../screen/line.ts';
 import { table, widestOf } from '../screen/table.ts';

@@ -1,4 +1,4 @@
-import { someOf } from '../../report/values.ts';
+import { someOf } from '../../text/words.ts';
 import { matching } from '../fleet/filter.ts';
 import { faint, line } from '../screen/line.ts';
 import { table } from '../screen/table.ts';
