@@ -36,7 +36,7 @@ steps:
           jsonpath='{.status.operationState.operation.sync.resources}'
         output: |
           [{"group":"apps","kind":"Deployment","name":"api"}]
-      - run: kubectl apply view-last-applied deployment api -n orders | kubectl diff -f -
+      - run: kubectl apply view-last-applied deploy/api -n orders | kubectl diff -f -
         excerpt: |
           -  replicas: 4
           +  replicas: 2
