@@ -9,7 +9,7 @@ import { describePath } from '../object/path.ts';
 import { type KubeObject, refOf, resourceKey } from '../object/resource.ts';
 import { messageOf } from '../text/errors.ts';
 import { acceptancesIn } from './acceptance.ts';
-import type { AppContext, AuditCheck, Hit } from './check.ts';
+import type { AppContext, AuditCheck, Hit, RuleUse } from './check.ts';
 import { CHECKS } from './checks.ts';
 import { diagnosisOf } from './diagnosis.ts';
 import type { AppAudit, AuditFinding, NotRun, Subject, SubjectAudit } from './result.ts';
@@ -130,14 +130,14 @@ const unread = (name: string, { gaps }: ArgoEvidence): string =>
 /** Only a checkout gives a ConfigMap's `metadata`. */
 export function auditSettings(
   argocd: ArgoEvidence,
-  { jq, checks = CHECKS }: AuditOptions,
+  { jq, checks = CHECKS, use }: AuditOptions & { readonly use?: RuleUse },
   metadata?: JsonObject,
 ): SubjectAudit {
   const outcomes = runEach(
     checks.filter(({ settings }) => settings),
     (check) =>
       argocd.overrides || argocd.config
-        ? { hits: check.settings?.(argocd, jq) }
+        ? { hits: check.settings?.(argocd, jq, use) }
         : { lacks: unread('argocd-cm', argocd) },
   );
   return collect(configMap('argocd-cm', argocd), outcomes, metadata);

@@ -23,6 +23,16 @@ export interface AppContext {
   readonly jq: Jq;
 }
 
+/** Of argocd-cm's entries, by `ruleKey`. */
+export interface RuleUse {
+  /** Those whose rule matches a resource. */
+  readonly matching: Set<string>;
+  /** Those that take a field out of one, or may. */
+  readonly hiding: Set<string>;
+  /** The apps whose resources were seen. */
+  apps: number;
+}
+
 /** A check looks at one or more kinds of subject. */
 export interface AuditCheck {
   readonly id: string;
@@ -35,8 +45,8 @@ export interface AuditCheck {
   readonly wants?: readonly Need[];
   readonly app?: (context: AppContext) => readonly Hit[] | Promise<readonly Hit[]>;
   readonly project?: (project: KubeObject) => readonly Hit[];
-  /** argocd-cm. */
-  readonly settings?: (argocd: ArgoEvidence, jq: Jq) => readonly Hit[];
+  /** argocd-cm. `use` is given once every app has been seen. */
+  readonly settings?: (argocd: ArgoEvidence, jq: Jq, use?: RuleUse) => readonly Hit[];
   /** The data of argocd-rbac-cm. */
   readonly rbac?: (data: Readonly<Record<string, string>>, argocd: ArgoEvidence) => readonly Hit[];
 }

@@ -8,6 +8,7 @@ import { type AuditOptions, auditApp, auditProject, auditRbac, auditSettings } f
 import type { AppContext } from './check.ts';
 import { wantedExperiments } from './drift/hidden.ts';
 import type { AppAudit, Audit, Problem, SubjectAudit } from './result.ts';
+import { noteUse, noUse } from './rules/use.ts';
 
 const CONCURRENCY = 8;
 
@@ -15,6 +16,8 @@ export interface FleetOptions extends AuditOptions {
   readonly gather: (application: Application) => Promise<Evidence>;
   /** A dry run tells a webhook's rewrite from a release that a rule kept back. */
   readonly run?: (evidence: Evidence, experiments: readonly Experiment[]) => Promise<Evidence>;
+  /** The apps are all that there are, so a rule in argocd-cm that none of them uses is dead. */
+  readonly isEveryApp?: boolean;
   readonly concurrency?: number;
   readonly onProgress?: (progress: { done: number; total: number; soFar: () => Audit }) => void;
   readonly signal?: AbortSignal;
@@ -35,7 +38,8 @@ export async function auditFleet(applications: readonly Application[], options: 
   const { checks, concurrency = CONCURRENCY, onProgress, signal } = options;
   const outcomes: (AppAudit | Problem | undefined)[] = applications.map(() => undefined);
   const projects = new Map<string, SubjectAudit>();
-  let installation: { fullness: number; audits: SubjectAudit[] } | undefined;
+  let installation: { argocd: ArgoEvidence; audits: SubjectAudit[] } | undefined;
+  const use = noUse();
   let done = 0;
 
   const soFar = (): Audit => ({
@@ -49,8 +53,8 @@ export async function auditFleet(applications: readonly Application[], options: 
 
   function auditShared({ argocd, app: { project } }: Evidence): void {
     if (project && !projects.has(nameOf(project))) projects.set(nameOf(project), auditProject(project, checks));
-    if (installation && installation.fullness >= fullness(argocd)) return;
-    installation = { fullness: fullness(argocd), audits: [auditSettings(argocd, options), auditRbac(argocd, options)] };
+    if (installation && fullness(installation.argocd) >= fullness(argocd)) return;
+    installation = { argocd, audits: [auditSettings(argocd, options), auditRbac(argocd, options)] };
   }
 
   await pLimit(concurrency).map(applications, async (application, position) => {
@@ -59,11 +63,14 @@ export async function auditFleet(applications: readonly Application[], options: 
       const context = await contextOf(application, options);
       auditShared(context.evidence);
       outcomes[position] = await auditApp(context, checks);
+      if (options.isEveryApp) noteUse(use, context);
     } catch (error) {
       outcomes[position] = { app: qualifiedName(application), message: describeError(error) };
     }
     if (!signal?.aborted) onProgress?.({ done: ++done, total: applications.length, soFar });
   });
   signal?.throwIfAborted();
+  if (installation && use.apps === applications.length)
+    installation.audits[0] = auditSettings(installation.argocd, { ...options, use });
   return soFar();
 }

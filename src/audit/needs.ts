@@ -1,6 +1,6 @@
 // The evidence that checks rest on. Where a source said why it lacks some, its words are passed on.
 import { syncStatusOf } from '../evidence/application.ts';
-import { type Evidence, type GapTopic, gapAbout } from '../evidence/evidence.ts';
+import { type Evidence, type Gap, type GapTopic, gapAbout, gapsOf } from '../evidence/evidence.ts';
 import type { Need } from './check.ts';
 
 const need =
@@ -33,9 +33,25 @@ export const API_VERSIONS = need(
   "The cluster's API versions were not read.",
 );
 
-export const AUTOSCALERS = need(({ app }) => app.autoscalers, ['cluster', 'autoscalers'], 'Autoscalers were not read.');
+/** These are listed kind by kind and namespace by namespace, so some may be there while others were refused. */
+const whole =
+  (list: 'autoscalers' | 'quotas', otherwise: string, matters = (_: Gap): boolean => true): Need =>
+  (context) =>
+    need(({ app }) => app[list], ['cluster', list], otherwise)(context) ??
+    gapsOf(context.evidence).find((gap) => gap.topic === list && matters(gap))?.message;
 
-export const QUOTAS = need(({ app }) => app.quotas, ['cluster', 'quotas'], 'Quotas and limit ranges were not read.');
+const NO_AUTOSCALERS = 'Autoscalers were not read.';
+
+/** Those that set a count. The usual read-only role may list HPAs, but not VPAs. */
+export const AUTOSCALERS = whole(
+  'autoscalers',
+  NO_AUTOSCALERS,
+  ({ message }) => !/VerticalPodAutoscaler/i.test(message),
+);
+
+export const AUTOSCALERS_WITH_VPAS = whole('autoscalers', NO_AUTOSCALERS);
+
+export const QUOTAS = whole('quotas', 'Quotas and limit ranges were not read.');
 
 export const HOOKS = need(({ app }) => app.hooks, ['manifests'], "The app's hooks were not read.");
 

@@ -96,4 +96,6 @@ export interface Audit {
   /** What apps share: projects, argocd-cm and argocd-rbac-cm. Each is audited once. */
   readonly shared: readonly SubjectAudit[];
   readonly problems: readonly Problem[];
+  /** In a checkout: the files that declare one of Argo CD's objects, but must be rendered first. */
+  readonly templates?: readonly string[];
 }

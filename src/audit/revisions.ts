@@ -13,7 +13,7 @@ const RANGE = /[*^~<>|]|^!=| - |^v?\d+(\.\d+)?\.[xX]\b/;
 const COMMIT = /^([0-9a-f]{7,64}|sha256:[0-9a-f]+)$/i;
 
 /** An ApplicationSet or a script fills it in later. */
-const isTemplated = (text: string): boolean => /\{\{|\$\{/.test(text);
+export const isTemplated = (text: string): boolean => /\{\{|\$\{|^\$(\w+|\(.+\))$|^<[\w -]+>$/.test(text);
 
 /** The sync history shows the name standing for more than one commit. */
 function hasMoved(application: Application, source: AppSource): boolean {

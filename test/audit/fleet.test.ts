@@ -144,3 +144,18 @@ test('no rule makes a check fail, and no two findings share an id', async () => 
     { numRuns: 60 },
   );
 }, 30_000);
+
+test('calls a rule in argocd-cm dead once no app in the whole fleet uses it', async () => {
+  const config = {
+    'resource.customizations.ignoreDifferences.apps_Deployment': 'jsonPointers: [/spec/replicas, /spec/paused]',
+    'resource.customizations.ignoreDifferences.batch_CronJob': 'jsonPointers: [/spec/suspend]',
+  };
+  const evidence = { ...recordedEvidence('hpa'), argocd: { config, gaps: [] } };
+  const dead = async (isEveryApp) =>
+    findingsOf(await fleetOf([evidence], { isEveryApp })).filter(({ check }) => check === 'dead-rule');
+  expect(await dead(true)).toMatchObject([
+    { severity: 'low', headline: expect.stringContaining('In 1 app, /spec/paused matches nothing') },
+    { severity: 'advice', headline: expect.stringContaining('/spec/suspend') },
+  ]);
+  expect(await dead(false)).toEqual([]);
+});

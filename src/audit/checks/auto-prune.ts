@@ -15,7 +15,7 @@ export const autoPrune: AuditCheck = {
     const followed = series([...new Set(movingRevisions(application).map(({ description }) => description))]);
     // allowEmpty only lifts a guard on pruning, so it does nothing without prune.
     if (!followed || !prunesByItself(application)) return [];
-    if (automationOf(application)?.allowEmpty) {
+    if (automationOf(application)?.allowEmpty === true) {
       return [
         {
           severity: 'high',

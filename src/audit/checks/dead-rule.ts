@@ -1,17 +1,29 @@
 import { configOf } from '../../compare/config.ts';
 import type { ActiveRule } from '../../compare/rule-match.ts';
+import { ENTRY_TYPES } from '../../compare/settings.ts';
+import type { IgnoreRule } from '../../evidence/application.ts';
 import type { Proposal } from '../../fixes/fix.ts';
 import type { Jq } from '../../jq/jq.ts';
 import { groupBy } from '../../object/group-by.ts';
 import { type FieldPath, isWithin } from '../../object/path.ts';
 import { sameResource } from '../../object/resource.ts';
 import { type RuleProblem, type RuleReview, reviewRules } from '../../rules/review.ts';
-import type { AppContext, AuditCheck, Hit } from '../check.ts';
+import { count } from '../../text/words.ts';
+import type { AppContext, AuditCheck, Hit, RuleUse } from '../check.ts';
 import { diagnosisOf } from '../diagnosis.ts';
 import { RESOURCES } from '../needs.ts';
-import { describeRule, type Entry, entriesOf, installationConfig, isApplications, ruleKey } from '../rules/entries.ts';
+import type { Fault } from '../rules/built-in.ts';
+import {
+  describeEntry,
+  describeRule,
+  type Entry,
+  entriesOf,
+  installationConfig,
+  isApplications,
+  ruleKey,
+} from '../rules/entries.ts';
 import { checked, offered } from '../rules/replacement.ts';
-import { entryFault, type Fault, selectorFault } from '../rules/typos.ts';
+import { entryFault, selectorFault } from '../rules/typos.ts';
 
 /** The rule is well written, and what it was for is not there. */
 const IDLE = ['no-resource', 'no-field', 'unknown-manager', 'manager-owns-nothing'];
@@ -32,11 +44,11 @@ function hit(of: ActiveRule, { id, message }: Fault, field: FieldPath, text = ''
   return {
     ...common,
     severity: 'low',
-    headline: `${describeRule(of)} does not work. ${message}`,
+    headline: `${describeRule(of)} does ${IDLE.includes(id) ? 'nothing' : 'not work'}. ${message}`,
     reason: 'Whoever reads it takes the field for ignored, and Argo CD gives no warning.',
     change: {
       text: IDLE.includes(id)
-        ? 'Delete the rule, unless what it is for is still to come.'
+        ? 'Correct or delete the rule, unless what it is for is still to come.'
         : 'Correct the rule, or delete it.',
     },
   };
@@ -53,6 +65,29 @@ const fromText = (entries: readonly Entry[], jq: Jq): Hit[] =>
         return fault ? hit(of, fault, entry.field, entry.text) : [];
       }),
     ];
+  });
+
+const EMPTY: Fault = {
+  id: 'empty-rule',
+  message: 'It has no jsonPointers, jqPathExpressions or managedFieldsManagers.',
+};
+
+/** Most often one of those keys is misspelt. */
+const withNoEntries = (rules: readonly IgnoreRule[]): Hit[] =>
+  rules.flatMap((rule, index) =>
+    ENTRY_TYPES.some((type) => rule[type]?.length)
+      ? []
+      : hit({ rule, source: 'application' }, EMPTY, ['spec', 'ignoreDifferences', { index }]),
+  );
+
+/** A rule for a kind that no app has may be there for the first one that does, so that is only advice. */
+const unused = (entries: readonly Entry[], { matching, hiding, apps }: RuleUse): Hit[] =>
+  entries.flatMap((entry) => {
+    const key = ruleKey(entry.of, entry.text);
+    if (hiding.has(key)) return [];
+    const message = `In ${count(apps, 'app')}, ${describeEntry(entry)} matches nothing.`;
+    const idle = hit(entry.of, { id: 'no-field', message }, entry.field, entry.text);
+    return { ...idle, severity: matching.has(key) ? 'low' : 'advice' };
   });
 
 /** Checked against the differences that the rule was meant for; with none of those, there is nothing to check it on. */
@@ -102,13 +137,18 @@ export const deadRule: AuditCheck = {
     const { evidence, jq } = context;
     const config = configOf(evidence);
     if (config.rules.length === 0) return [];
-    if (RESOURCES(context)) return fromText(entriesOf(config).filter(isApplications), jq);
+    if (RESOURCES(context))
+      return [...fromText(entriesOf(config).filter(isApplications), jq), ...withNoEntries(config.rules)];
     const own = reviewRules(evidence, { jq }).rules.filter(({ source }) => source === 'application');
     return (await Promise.all(own.map((review) => fromReview(context, review)))).flat();
   },
-  settings(argocd, jq): Hit[] {
+  settings(argocd, jq, use): Hit[] {
     const config = installationConfig(argocd);
-    if (!config.error) return fromText(entriesOf(config), jq);
+    if (!config.error) {
+      const entries = entriesOf(config);
+      const sound = entries.filter((entry) => !selectorFault(entry.of) && !entryFault(entry, jq));
+      return [...fromText(entries, jq), ...(use ? unused(sound, use) : [])];
+    }
     const setting = Object.keys(config.settings).findLast((key) => config.error?.includes(key));
     return [
       {

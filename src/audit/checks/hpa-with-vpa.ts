@@ -2,7 +2,7 @@ import { dig, isList, type Json, listAt, textAt } from '../../object/json.ts';
 import { describeResource, type KubeObject, nameOf } from '../../object/resource.ts';
 import { series } from '../../text/words.ts';
 import type { AuditCheck, Hit } from '../check.ts';
-import { AUTOSCALERS, RESOURCES } from '../needs.ts';
+import { AUTOSCALERS_WITH_VPAS, RESOURCES } from '../needs.ts';
 import { podSpecOf, runningContainers } from '../pod-size.ts';
 import { describeScaler, resourceMetrics, scaledWorkloads } from '../scaling.ts';
 
@@ -21,7 +21,7 @@ export const hpaWithVpa: AuditCheck = {
   title: 'An HPA and a VPA on one resource',
   topic: 'risk',
   needs: [RESOURCES],
-  wants: [AUTOSCALERS],
+  wants: [AUTOSCALERS_WITH_VPAS],
   app: (context): Hit[] =>
     scaledWorkloads(context).flatMap(({ ref, target, scaler, hpa, vpas }) =>
       vpas.flatMap((vpa) => {

@@ -11,7 +11,8 @@ export const hpaWithoutRequests: AuditCheck = {
   title: 'HPAs on containers without requests',
   topic: 'risk',
   // A LimitRange may supply the request.
-  needs: [RESOURCES, AUTOSCALERS, QUOTAS],
+  needs: [RESOURCES, QUOTAS],
+  wants: [AUTOSCALERS],
   app: (context): Hit[] =>
     scaledWorkloads(context).flatMap(({ ref, target, live, scaler, hpa }) => {
       // Live has what admission added.

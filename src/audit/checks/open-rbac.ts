@@ -2,6 +2,7 @@ import { series } from '../../text/words.ts';
 import type { AuditCheck, Hit } from '../check.ts';
 
 const ADMIN = 'role:admin';
+const READ_ONLY = 'role:readonly';
 const CHANGING_ACTIONS = ['sync', 'create', 'update', 'delete', 'override'];
 
 type Row = readonly string[];
@@ -62,7 +63,12 @@ export const openRbac: AuditCheck = {
         field: ['data', 'policy.default'],
         headline: `policy.default is ${role}, which lets ${who} ${power}.`,
         reason: 'The default role is checked first, so no rule for a user or a group can take its rights away.',
-        change: { text: 'Set policy.default to role:readonly or to nothing, and grant more to groups in policy.csv.' },
+        change: {
+          text:
+            role === READ_ONLY
+              ? `Take what policy.csv adds to ${READ_ONLY} away, and grant it to groups.`
+              : `Set policy.default to ${READ_ONLY} or to nothing, and grant more to groups in policy.csv.`,
+        },
       },
     ];
   },

@@ -112,8 +112,8 @@ export const quotaExceeded: AuditCheck = {
   id: 'quota-exceeded',
   title: 'Quotas that scaling or a sync would exceed',
   topic: 'risk',
-  needs: [RESOURCES, QUOTAS],
-  wants: [AUTOSCALERS],
+  needs: [RESOURCES],
+  wants: [QUOTAS, AUTOSCALERS],
   app(context): Hit[] {
     const { app } = context.evidence;
     const scaled = scaledWorkloads(context);

@@ -8,6 +8,7 @@ import { describeResource, lastAppliedOf } from '../../object/resource.ts';
 import type { AuditCheck, Hit } from '../check.ts';
 import { AUTOSCALERS, RESOURCES } from '../needs.ts';
 import { entriesOf } from '../rules/entries.ts';
+import { syncProblems } from '../rules/on-sync.ts';
 import { reachesOf, touches } from '../rules/reach.ts';
 import { describeScaler, REPLICAS, scaledWorkloads } from '../scaling.ts';
 
@@ -28,8 +29,10 @@ export const replicasBesideHpa: AuditCheck = {
         reachesOf(context).some((reach) => reach.resource.ref === ref && touches(reach, REPLICAS)) ||
         entriesOf(config).some(({ of, text }) => text === HPA_MANAGER && ruleMatches(of.rule, ref));
       const isRespected = config.syncOptions.includes(RESPECT);
-      // Once an ignored count differs, unrespected-rule speaks of it.
-      if (replicas === undefined || (isIgnored && (isRespected || valueAt(live, REPLICAS) !== replicas))) return [];
+      if (replicas === undefined || (isIgnored && isRespected)) return [];
+      // Once a count differs under a narrow rule, unrespected-rule speaks of it.
+      if (isIgnored && valueAt(live, REPLICAS) !== replicas && syncProblems(context, 'not-respected').length > 0)
+        return [];
       const isSelfHealed = !isIgnored && automationOf(context.evidence.app.application)?.selfHeal;
       const wouldDip =
         applyModeOf(config, target) === 'client-side' && valueAt(lastAppliedOf(live), REPLICAS) !== undefined;

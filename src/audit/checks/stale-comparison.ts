@@ -27,7 +27,7 @@ export const staleComparison: AuditCheck = {
   wants: [STATUS, CLOCK],
   app({ evidence: { app, argocd } }): Hit[] {
     const { metadata, status } = app.application;
-    const hit = (rest: Pick<Hit, 'headline' | 'change' | 'field'>): Hit[] => [
+    const hit = (rest: Pick<Hit, 'headline' | 'change' | 'field'> & { reason?: string }): Hit[] => [
       { severity: 'medium', reason: REASON, ...rest },
     ];
     if (metadata.annotations?.[SKIP_RECONCILE] === 'true') {
@@ -40,6 +40,7 @@ export const staleComparison: AuditCheck = {
     if (status && syncStatusOf(app.application) === 'Unknown') {
       return hit({
         headline: 'Argo CD cannot compare the app.',
+        reason: 'Nothing in it is deployed or healed, and no alert on OutOfSync can fire.',
         change: {
           text: 'Find out why.',
           command: shellCommand('whydrift', 'diagnose', qualifiedName(app.application)),

@@ -4,6 +4,7 @@ import type { Proposal } from '../../fixes/fix.ts';
 import type { AuditCheck, Hit } from '../check.ts';
 import { hiddenFields, isDrift } from '../drift/hidden.ts';
 import { RESOURCES } from '../needs.ts';
+import { type Entry, entriesOf, isApplications } from '../rules/entries.ts';
 import { syncProblems } from '../rules/on-sync.ts';
 import { checked, offered } from '../rules/replacement.ts';
 
@@ -17,17 +18,20 @@ const ADD_OPTION: Proposal = {
   undo: 'Remove the option.',
 };
 
+/** No sync writes it. */
+const isOfStatus = ({ text }: Entry): boolean => /^[./]status\b[^,]*$/.test(text);
+
 export const unrespectedRule: AuditCheck = {
   id: 'unrespected-rule',
   title: 'Rules that a sync overrides',
   topic: 'rule',
   async app(context): Promise<Hit[]> {
-    const { rules, syncOptions } = configOf(context.evidence);
-    if (syncOptions.includes(RESPECT)) return [];
+    const config = configOf(context.evidence);
+    if (config.syncOptions.includes(RESPECT)) return [];
     const common = { key: 'option', field: ['spec', 'ignoreDifferences'], reason: REASON };
     if (RESOURCES(context)) {
       const change = { text: `If git declares an ignored field, take it out or add ${RESPECT} to syncOptions.` };
-      return rules.length > 0
+      return entriesOf(config).some((entry) => isApplications(entry) && !isOfStatus(entry))
         ? [{ ...common, severity: 'low', headline: `The app has ignore rules, but not ${RESPECT}.`, change }]
         : [];
     }

@@ -49,8 +49,11 @@ function placed(
   kept: IgnoreRule | undefined,
   narrow: IgnoreRule[],
 ): Omit<Proposal, 'title' | 'reason'> | undefined {
-  const warnings = ['It keeps what differs today. Add any field whose writer has yet to act.'];
+  const warnings = ['A narrower rule keeps only what differs today. Add any field whose writer has yet to act.'];
   if (key === undefined) {
+    const owner = evidence.app.owners?.[0];
+    if (owner?.kind === 'ApplicationSet')
+      warnings.push(`Every app of the ApplicationSet ${owner.name} loses the old rule, so audit them all in one run.`);
     return {
       kind: 'ignore',
       change: { removeRules: [rule], addRules: [...(kept ? [kept] : []), ...narrow] },

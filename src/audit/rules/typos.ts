@@ -4,28 +4,17 @@ import type { ActiveRule } from '../../compare/rule-match.ts';
 import { EVERY_KIND } from '../../compare/settings.ts';
 import type { Jq } from '../../jq/jq.ts';
 import { pointerTokens } from '../../object/path.ts';
-import { splitApiVersion } from '../../object/resource.ts';
-import { BUILT_IN_SCHEMAS } from '../../object/schema.ts';
-import type { RuleProblem } from '../../rules/review.ts';
+import { type Fault, fieldFault, kindFault } from './built-in.ts';
 import type { Entry } from './entries.ts';
 
-export type Fault = Pick<RuleProblem, 'id' | 'message'>;
-
-const builtInGroupsOf = (kind: string): string[] =>
-  Object.keys(BUILT_IN_SCHEMAS.kinds)
-    .filter((key) => key.endsWith(`/${kind}`))
-    .map((key) => splitApiVersion(key.slice(0, key.lastIndexOf('/'))).group);
-
-export function selectorFault({ rule: { group, kind, name, namespace } }: ActiveRule): Fault | undefined {
-  const groups = group ? [] : builtInGroupsOf(kind);
+export function selectorFault({ rule }: ActiveRule): Fault | undefined {
+  const { group, name, namespace } = rule;
   const pattern = [name, namespace].find((each) => each?.includes('*'));
   if (group && /(^|\/)v\d\w*$/.test(group))
     return { id: 'versioned-group', message: `Its group, ${group}, has a version in it.` };
-  if (groups.length > 0 && !groups.includes(''))
-    return { id: 'missing-group', message: `It lacks the group ${groups[0]}.` };
   return pattern
     ? { id: 'wrong-name', message: `Names and namespaces are not patterns, so ${pattern} matches nothing.` }
-    : undefined;
+    : kindFault(rule);
 }
 
 const BUILDS_A_VALUE = /\|\s*(to_entries|with_entries|map)\b/;
@@ -39,7 +28,7 @@ function withoutArguments(expression: string): string {
   });
 }
 
-export function entryFault({ of: { key }, type, text }: Entry, jq: Jq): Fault | undefined {
+function syntaxFault({ of: { key }, type, text }: Entry, jq: Jq): Fault | undefined {
   if (type === 'jqPathExpressions') {
     const error = jq.compileError(text);
     if (error) return { id: 'jq-compile', message: `${text} does not compile: ${error.message}.` };
@@ -66,3 +55,5 @@ export function entryFault({ of: { key }, type, text }: Entry, jq: Jq): Fault | 
     ? { id: 'bad-pointer', message: `A JSON pointer has no wildcards, so ${text} matches nothing.` }
     : undefined;
 }
+
+export const entryFault = (entry: Entry, jq: Jq): Fault | undefined => syntaxFault(entry, jq) ?? fieldFault(entry);

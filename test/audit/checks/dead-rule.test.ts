@@ -56,3 +56,34 @@ test('passes rules that work, or may', async () => {
     await unseen({ group: 'serving.knative.dev', kind: 'Service', jsonPointers: ['/metadata/labels/a~1b'] }),
   ).toEqual([]);
 });
+
+test.each([
+  [{ group: 'core', kind: 'Service' }, 'The group of Service is core, which is written ""'],
+  [{ group: 'extensions', kind: 'Ingress' }, 'is networking.k8s.io, not extensions'],
+  [{ group: 'apps', kind: 'deployments' }, 'spelled Deployment'],
+  [{ group: 'networking.k8s.io', kind: 'ingresses' }, 'spelled Ingress'],
+  [{ group: 'networking.k8s.io', kind: 'NetworkPolicies' }, 'spelled NetworkPolicy'],
+  [{ kind: 'Rollout' }, 'the core group has no kind Rollout'],
+  [{ kind: 'Service', jsonPointers: undefined }, 'It has no jsonPointers'],
+  [{ group: 'apps', kind: 'Deployment', jsonPointers: ['/spec/replica'] }, 'no field replica in spec'],
+  [{ kind: 'Service', jsonPointers: ['/spec/ports/nodePort'] }, 'ports is a list'],
+])("knows Kubernetes' own kinds well enough to fault %j", async (rule, said) => {
+  expect(await unseen({ jsonPointers: ['/metadata/name'], ...rule })).toMatchObject([
+    { headline: expect.stringContaining(said) },
+  ]);
+});
+
+test.each([
+  { kind: 'Secret', jsonPointers: ['/data/0', '/stringData/a'] },
+  { kind: 'Service', jqPathExpressions: ['.spec.ports[]?.nodePort', '.metadata.labels[]'] },
+  { kind: 'Config*', jsonPointers: ['/data/a'] },
+  { group: 'autoscaling', kind: 'HorizontalPodAutoscaler', jsonPointers: ['/spec/metrics'] },
+  { group: 'argoproj.io', kind: 'Rollout', jsonPointers: ['/spec/anything'] },
+  {
+    group: 'apiextensions.k8s.io',
+    kind: 'CustomResourceDefinition',
+    jsonPointers: ['/spec/preserveUnknownFields', '/spec/versions/0/schema/openAPIV3Schema/properties/a/default'],
+  },
+])('does not fault %j', async (rule) => {
+  expect(await unseen(rule)).toEqual([]);
+});

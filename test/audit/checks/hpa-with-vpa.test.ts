@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { app, deployment, found, hpa, object, resource } from '../stage.ts';
+import { app, auditWith, deployment, found, hpa, object, resource } from '../stage.ts';
 
 const CHECK = 'hpa-with-vpa';
 
@@ -20,4 +20,11 @@ test('passes a VPA that only recommends, or only sizes memory', async () => {
   expect(
     await withVpa({ resourcePolicy: { containerPolicies: [{ containerName: '*', controlledResources: ['memory'] }] } }),
   ).toEqual([]);
+});
+
+test('has not passed where HPAs could be listed and VPAs could not', async () => {
+  const gap = { topic: 'autoscalers', message: 'Could not list VerticalPodAutoscalers in shop.' };
+  const evidence = app({ resources: [resource(deployment())], autoscalers: [hpa()], gaps: [gap] });
+  expect((await auditWith(CHECK, evidence)).notRun).toEqual([{ check: CHECK, reason: gap.message }]);
+  expect((await auditWith('replicas-beside-hpa', evidence)).notRun).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { recordedEvidence } from '../../support/recordings.ts';
-import { app, automated, deployment, found, hpa, onDeployments, RESPECTING, resource } from '../stage.ts';
+import { app, automated, deployment, found, hpa, onDeployments, RESPECTING, recordedWith, resource } from '../stage.ts';
 
 const CHECK = 'replicas-beside-hpa';
 
@@ -25,4 +25,10 @@ test('passes a manifest with no replicas, and a rule that is respected', async (
   expect(await found(CHECK, recordedEvidence('rule-doing-its-job'))).toEqual([]);
   const waiting = { ...onDeployments({ managedFieldsManagers: ['kube-controller-manager'] }), ...RESPECTING };
   expect(await found(CHECK, scaled(3, waiting))).toEqual([]);
+});
+
+test('fires under a broad rule, and leaves a narrow one to unrespected-rule', async () => {
+  const under = (pointer) => found(CHECK, recordedWith('hpa', onDeployments({ jsonPointers: [pointer] })));
+  expect(await under('/spec')).toHaveLength(1);
+  expect(await under('/spec/replicas')).toEqual([]);
 });
