@@ -9,6 +9,7 @@ import { problemLines } from '../../report/audit/outline.ts';
 import { layoutOf } from '../../report/terminal.ts';
 import type { SourceOptions } from '../../sources/options.ts';
 import { appMatcher, selectApps } from '../../sources/select.ts';
+import type { AppFilter } from '../../sources/source.ts';
 import { UserError } from '../../text/errors.ts';
 import { printable } from '../../text/escape.ts';
 import { series } from '../../text/words.ts';
@@ -35,7 +36,9 @@ function chosenChecks({ only, skip = [] }: Options): AuditCheck[] {
   const unknown = [...(only ?? []), ...skip].filter((id) => !ids.includes(id));
   if (unknown.length > 0)
     throw new UserError(`There is no check named ${series(unknown, 'or')}.`, `The checks are ${series(ids)}.`);
-  return CHECKS.filter(({ id }) => (only?.includes(id) ?? true) && !skip.includes(id));
+  const chosen = CHECKS.filter(({ id }) => (only?.includes(id) ?? true) && !skip.includes(id));
+  if (chosen.length === 0) throw new UserError('--skip leaves no check to run.');
+  return chosen;
 }
 
 async function ofCheckout(root: string, names: readonly string[], options: Options, tools: Tools): Promise<Audit> {
@@ -62,6 +65,9 @@ async function ofCheckout(root: string, names: readonly string[], options: Optio
   );
 }
 
+const isFiltered = ({ project, selector, cluster, namespace, appNamespace }: AppFilter): boolean =>
+  Boolean(project?.length || selector || cluster || namespace || appNamespace);
+
 async function ofFleet(names: readonly string[], { repo: _, ...options }: Options, tools: Tools): Promise<Audit> {
   const source = await (await import('../../sources/open.ts')).openSource(options);
   const status = (text: string): unknown =>
@@ -69,6 +75,7 @@ async function ofFleet(names: readonly string[], { repo: _, ...options }: Option
   try {
     return await auditFleet(await selectApps(source, names, options), {
       ...tools,
+      isEveryApp: names.length === 0 && !isFiltered(options) && !options.live && !options.snapshot,
       concurrency: options.concurrency,
       gather: (application) => source.gather(application, { depth: 'audit' }),
       run: (evidence, experiments) => source.run(evidence, experiments),
@@ -89,10 +96,17 @@ async function replacements(audit: Audit): Promise<string> {
       : [],
   );
   if (choices.length === 0) say('No rule has a checked replacement.');
+  for (const warning of new Set(choices.flatMap(({ fix }) => fix.warnings ?? []))) say(warning);
   return applicationDocuments(choices).join('---\n');
 }
 
-async function formatted(audit: Audit, { output, all = false }: Options): Promise<string> {
+/** Code scanning takes a path as from the top of the repository, whichever folder was audited. */
+async function folderInRepository(repo: string | undefined): Promise<string | undefined> {
+  const { git } = await import('../../repo/git.ts');
+  return repo && (await git(repo, 'rev-parse', '--show-prefix'))?.replace(/\n$/, '');
+}
+
+async function formatted(audit: Audit, { output, repo, all = false }: Options): Promise<string> {
   switch (output) {
     case 'text':
       return (await import('../../report/audit/text.ts')).auditText(audit, { all }, layoutOf(process.stdout));
@@ -101,7 +115,7 @@ async function formatted(audit: Audit, { output, all = false }: Options): Promis
     case 'markdown':
       return (await import('../../report/audit/markdown.ts')).auditMarkdown(audit, { all });
     case 'sarif':
-      return (await import('../../report/audit/sarif.ts')).auditSarif(audit, { all });
+      return (await import('../../report/audit/sarif.ts')).auditSarif(audit, { all }, await folderInRepository(repo));
     case 'prometheus':
       return (await import('../../report/audit/prometheus.ts')).auditPrometheus(audit, { all });
     case 'rules':

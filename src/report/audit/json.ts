@@ -65,6 +65,7 @@ export const auditJson = (audit: Audit, view: View): string =>
     {
       shared: audit.shared.map((each) => subjectJson(each, view)),
       problems: audit.problems.map(problemJson),
+      templates: audit.templates,
       counts: tally(audit),
     },
   );

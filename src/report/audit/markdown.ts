@@ -2,16 +2,26 @@ import { groupsOf, type View } from '../../audit/groups.ts';
 import { type Audit, TOPICS } from '../../audit/result.ts';
 import { groupBy } from '../../object/group-by.ts';
 import { markdownBlock, markdownCode, markdownText } from '../../text/escape.ts';
-import { type Block, blocksOf, heldBackOf, notRunLines, problemLines, type Row, summaryOf } from './outline.ts';
+import {
+  type Block,
+  blocksOf,
+  heldBackOf,
+  notRunLines,
+  outOfSyncOf,
+  problemLines,
+  type Row,
+  summaryOf,
+} from './outline.ts';
 import { replacementYaml } from './replacement.ts';
 
-function item({ finding, where, command }: Row): string {
+function item({ finding, where, places, command }: Row): string {
   const { severity, headline } = finding;
   const replacement = replacementYaml(finding);
   const blocks = [command && markdownBlock(command, 'sh'), replacement && markdownBlock(replacement, 'yaml')].flatMap(
     (block) => (block ? block.replace(/^/gm, '  ') : []),
   );
-  return [`- **${severity}** ${markdownText(`${where}: ${headline}`)}`, ...blocks].join('\n');
+  const list = places.map((place) => `  - ${markdownText(place)}`);
+  return [`- **${severity}** ${markdownText(`${where}: ${headline}`)}`, ...list, ...blocks].join('\n');
 }
 
 const blockParts = ({ finding: { accepted, reason, change }, rows, omitted }: Block): string[] => [
@@ -25,7 +35,7 @@ const listUnder = (heading: string, items: readonly string[]): string[] =>
 export function auditMarkdown(audit: Audit, view: View): string {
   const parts = [
     '# whydrift audit',
-    [summaryOf(audit), heldBackOf(audit, view)].filter(Boolean).join(' '),
+    [summaryOf(audit), heldBackOf(audit, view), outOfSyncOf(audit)].filter(Boolean).join(' '),
     ...groupBy(groupsOf(audit, view), ({ topic }) => topic).flatMap((groups) => [
       `## ${TOPICS[groups[0].topic]}`,
       ...groups.flatMap((group) => [
@@ -35,7 +45,7 @@ export function auditMarkdown(audit: Audit, view: View): string {
     ]),
     ...listUnder(
       'Not run',
-      notRunLines(audit, view).map(({ reason, detail }) => `${reason} Checks: ${detail}`),
+      notRunLines(audit, view).map(({ reason, detail }) => `${reason} Not audited: ${detail}`),
     ),
     ...listUnder('Could not be read', problemLines(audit)),
   ];

@@ -3,20 +3,30 @@ import { type Audit, type Severity, TOPICS } from '../../audit/result.ts';
 import { groupBy } from '../../object/group-by.ts';
 import { printable, printableLines } from '../../text/escape.ts';
 import { type Layout, PLAIN, paragraph, type Tone } from '../terminal.ts';
-import { type Block, blocksOf, heldBackOf, notRunLines, problemLines, type Row, summaryOf } from './outline.ts';
+import {
+  type Block,
+  blocksOf,
+  heldBackOf,
+  notRunLines,
+  outOfSyncOf,
+  problemLines,
+  type Row,
+  summaryOf,
+} from './outline.ts';
 import { replacementYaml } from './replacement.ts';
 
 const TONES: Record<Severity, Tone> = { high: 'red', medium: 'yellow', low: 'cyan', advice: 'dim' };
 const INDENT = ' '.repeat(10);
 const label = (text: string): string => `  ${text}`.padEnd(INDENT.length);
 
-function rowLines({ finding, where, isRepeated, command }: Row, layout: Layout, view: View): string[] {
+function rowLines({ finding, where, places, isRepeated, command }: Row, layout: Layout, view: View): string[] {
   const { severity, headline, accepted, id } = finding;
   const replacement = replacementYaml(finding);
   const code = (text: string): string => `${INDENT}  ${layout.paint('dim', text)}`;
   const text = `${where}: ${headline}${!isRepeated && (view.all || finding.drift) ? ` [${id}]` : ''}`;
   return [
     ...paragraph(layout, label(severity), text, accepted ? 'dim' : TONES[severity]),
+    ...places.map((place) => `${INDENT}  ${printable(place)}`),
     ...(command ? [code(`$ ${printable(command)}`)] : []),
     ...(replacement && !accepted ? printableLines(replacement.trimEnd()).split('\n').map(code) : []),
   ];
@@ -46,6 +56,7 @@ export function auditText(audit: Audit, view: View, layout: Layout = PLAIN): str
   const closing = [
     summaryOf(audit),
     heldBackOf(audit, view),
+    outOfSyncOf(audit),
     groups.length > 0 && 'To read about a check: whydrift explain CHECK',
   ];
   const sections = [

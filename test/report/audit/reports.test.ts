@@ -72,3 +72,40 @@ test('text from a cluster stays text in every format', async () => {
   expect(auditMarkdown(audit, BRIEF)).toContain('\\[x\\](y)');
   expect(auditPrometheus(audit, BRIEF)).toContain('app="a\\"}\\\\n"');
 });
+
+const inFiles = (audit) => ({
+  ...audit,
+  apps: audit.apps.map((each) => ({
+    ...each,
+    findings: each.findings.map((finding) => ({
+      ...finding,
+      location: { file: `${each.subject.name}.yaml`, line: 7 },
+    })),
+  })),
+});
+
+test('text says a repeat in a checkout once, with each place', async () => {
+  const text = auditText(inFiles(await auditOf(following('a'), following('b'))), BRIEF);
+  expect(text).toMatch(/2 places: Automated sync follows branch main.\s+a.yaml:7 \(a\)\s+b.yaml:7 \(b\)/);
+});
+
+test('text does not let an OutOfSync app pass for clean', async () => {
+  expect(auditText(await auditOf(app({ status: { sync: { status: 'OutOfSync' } } })), BRIEF)).toContain(
+    '1 app is OutOfSync',
+  );
+});
+
+test('SARIF gives every result its suppressions, plain brackets and a path from the top', async () => {
+  const accepting = app({
+    metadata: { annotations: { 'accept.whydrift/moving-revision': 'staging' } },
+    spec: automated(),
+  });
+  const audit = inFiles(await auditOf(accepting, following('b', 'a[b]{c}[d](e)')));
+  const { results } = JSON.parse(auditSarif(audit, { all: true }, 'apps/')).runs[0];
+  expect(results.map(({ suppressions }) => suppressions)).toEqual([
+    [{ kind: 'inSource', justification: 'staging' }],
+    [],
+  ]);
+  expect(results[1].message.text).toContain('a[b]{{c}}[d] (e)');
+  expect(results[1].locations[0].physicalLocation.artifactLocation.uri).toBe('apps/b.yaml');
+});

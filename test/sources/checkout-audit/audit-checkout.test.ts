@@ -94,18 +94,25 @@ test.each([
   expect(places(await audited({ 'shop.yaml': content }))).toEqual([`broad-rule shop.yaml:${line}`]);
 });
 
-test('passes over templates, other files and links', async () => {
+test('passes over other files and links, and names the templates', async () => {
   const root = checkout({
     'chart/Chart.yaml': 'apiVersion: v2\nname: chart',
     'chart/templates/app.yaml': APP.replace('name: shop', 'name: "{{ .Values.name }}"'),
     'jinja.yaml': `{% if on %}\n${APP}{% endif %}`,
     'helmfile.yaml': APP.replace('name: shop', 'name: {{ .name }}'),
     'values.yaml': 'a: [',
+    'playbook.yaml': '- k8s:\n    apiVersion: v1\n    kind: Pod\n    name: a: b',
+    'ytt.yaml': APP.replace('/spec/template', '#@ data.values.pointer'),
     'image.json': Buffer.from([0xff, 0xd8, 0xff]),
     'other.yaml': APP.replace('argoproj.io', 'app.k8s.io'),
   });
   symlinkSync(checkout({ 'shop.yaml': APP }), join(root, 'outside'));
-  expect(await auditCheckout(root, { jq })).toEqual({ apps: [], shared: [], problems: [] });
+  expect(await auditCheckout(root, { jq })).toEqual({
+    apps: [],
+    shared: [],
+    problems: [],
+    templates: ['chart/templates/app.yaml', 'helmfile.yaml', 'jinja.yaml', 'ytt.yaml'],
+  });
 });
 
 test('reports a manifest that does not parse with its line, and reviews the rest of the file', async () => {
@@ -137,4 +144,56 @@ test('takes an acceptance from an ApplicationSet or from its template', async ()
 
 test('names a folder that is not there', async () => {
   await expect(auditCheckout(join(checkout({}), 'missing'), { jq })).rejects.toThrow('no such file or directory');
+});
+
+test('reports a broken manifest whose Helm values hold actions', async () => {
+  const content = `${APP}  source:\n    helm:\n      values: |\n        summary: {{ $value }}\n   path: [`;
+  expect((await audited({ 'shop.yaml': content })).problems).toHaveLength(1);
+});
+
+test('judges no value that is filled in later, and says so', async () => {
+  const rules = `syncPolicy: { automated: {}, syncOptions: ['RespectIgnoreDifferences={{.respect}}'] }
+      ignoreDifferences:
+        - { kind: '{{.kind}}', name: '{{ replace "*" }}', jsonPointers: ['{{.pointer}}', /spec], jqPathExpressions: ['{{.jq}}'] }`;
+  const content = SET.replace('1.x', "'{{.version}}'").replace(/syncPolicy:\n.*/, rules);
+  const audit = await audited({ 'set.yaml': content });
+  expect(places(audit)).toEqual(['broad-rule set.yaml:16']);
+  expect(notRunOf(audit).find(({ reason }) => reason.includes('generator')).checks).toEqual([
+    'auto-prune',
+    'moving-revision',
+    'unrespected-rule',
+  ]);
+});
+
+const VALUES = `configs:
+  cm:
+    resource.customizations.ignoreDifferences.all: 'jsonPointers: [/spec]'
+  rbac:
+    policy.default: role:admin
+`;
+const nested = (head, depth) => `${head}\n${VALUES.replace(/^(?=.)/gm, ' '.repeat(depth))}`;
+const INSTALLER =
+  'apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: { name: a }\nspec:\n  source:\n    helm:';
+
+test.each([
+  ['a values file', VALUES, 3],
+  ["a dependency's values", nested('argo-cd:', 2), 4],
+  ['valuesObject', nested(`${INSTALLER}\n      valuesObject:`, 8), 10],
+  ['values as text', nested(`${INSTALLER}\n      values: |`, 8), 10],
+])("reads Argo CD's settings in %s", async (_, content, line) => {
+  expect(places(await audited({ 'a.yaml': content }))).toEqual([
+    `broad-rule a.yaml:${line}`,
+    `open-rbac a.yaml:${line + 2}`,
+  ]);
+});
+
+test('does not pass RBAC that it has not seen', async () => {
+  expect(notRunOf(await audited({ 'shop.yaml': APP })).at(-1)).toMatchObject({ checks: ['open-rbac'] });
+});
+
+test('does not fault a Kustomize patch for what its base may hold', async () => {
+  const files = { 'prod/shop.yaml': APP.replace(/ {2}syncPolicy:\n.*\n/, '') };
+  const checks = async (more) => findingsOf(await audited({ ...files, ...more })).map(({ check }) => check);
+  expect(await checks({})).toEqual(['broad-rule', 'unrespected-rule']);
+  expect(await checks({ 'prod/kustomization.yaml': 'patches: [{ path: ./shop.yaml }]' })).toEqual(['broad-rule']);
 });
