@@ -11,6 +11,7 @@ import { decodeText, readBytes } from '../../system/files.ts';
 import { describeError } from '../../text/errors.ts';
 import { chartValuesIn, mayHoldChartValues } from './chart-values.ts';
 import type { CheckoutFile } from './files.ts';
+import { itemPieces } from './list-items.ts';
 import { isTemplate } from './templates.ts';
 
 export interface Manifest {
@@ -59,12 +60,23 @@ function inChartValues(documents: readonly Document[], place: (line: number) => 
 
 function objectsIn(documents: readonly Document[], place: (line: number) => Location): Placed[] {
   const value: Json = documents[0]?.value ?? null;
-  return flattenList(value).flatMap((object, index) => {
+  const objects = flattenList(value);
+  const pieces = objects.length > 1 ? itemPieces(documents[0]?.text ?? '') : undefined;
+  return objects.flatMap((object, index) => {
     if (!isKubeObject(object)) return [];
+    const piece = pieces?.length === objects.length && pieces[index];
+    if (piece) {
+      const own = [{ text: piece.text, value: object }];
+      return { object, locate: (field: FieldPath) => place(piece.linesAbove + lineOf(own, 0, field)) };
+    }
     const path: FieldPath = object === value ? [] : [...(isList(value) ? [] : ['items']), { index }];
     return { object, locate: (field: FieldPath) => place(lineOf(documents, 0, [...path, ...field])) };
   });
 }
+
+/** An unquoted password that starts with * or ! reads as an alias or a tag, which the parser's message repeats. */
+const withoutValue = (reason: string): string =>
+  reason.replace(/\b(alias|tag|handle|characters):? (["!<]|(?<=: )).*/s, '$1');
 
 function inDocument(text: string, file: string, linesAbove: number): Found[] {
   const hasValues = mayHoldChartValues(text);
@@ -78,10 +90,10 @@ function inDocument(text: string, file: string, linesAbove: number): Found[] {
     return [...objects, ...(hasValues ? inChartValues(documents, place) : [])].map((each) => ({ ...each, file }));
   } catch (error) {
     if (isTemplate(text)) return asTemplate(text, file);
-    if (!looksLikeManifest(text)) return [];
+    if (!hasValues && !looksLikeManifest(text)) return [];
     const said = describeError(error);
     const line = error instanceof YamlError ? error.line : Number(/\(line (\d+)\)/.exec(said)?.[1] ?? 1);
-    const message = error instanceof YamlError ? `It is not valid YAML: ${error.reason}.` : said;
+    const message = error instanceof YamlError ? `It is not valid YAML: ${withoutValue(error.reason)}.` : said;
     return [{ message, location: place(Math.min(line ?? 1, text.trimEnd().split('\n').length)) }];
   }
 }

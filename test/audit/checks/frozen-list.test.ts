@@ -8,7 +8,11 @@ const ignoreDifferences = [{ group: '*', kind: 'VirtualService', jqPathExpressio
 
 test("fires on a respected rule inside a custom resource's list", async () => {
   expect(await found(CHECK, recordedWith('canary-weights', { ignoreDifferences, ...RESPECTING }))).toMatchObject([
-    { severity: 'medium', headline: expect.stringContaining('never applied') },
+    {
+      severity: 'medium',
+      headline: expect.stringMatching(/never applied\.$/),
+      change: { text: 'Use ApplyOutOfSyncOnly=true instead.' },
+    },
   ]);
 });
 

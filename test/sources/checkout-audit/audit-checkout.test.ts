@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { findingsOf, notRunOf } from '../../../src/audit/groups.ts';
-import { parseYaml } from '../../../src/object/yaml.ts';
+import { parseYaml, toYaml } from '../../../src/object/yaml.ts';
 import { auditCheckout } from '../../../src/sources/checkout-audit/audit-checkout.ts';
 import { jq } from '../../audit/stage.ts';
 
@@ -196,4 +196,22 @@ test('does not fault a Kustomize patch for what its base may hold', async () => 
   const checks = async (more) => findingsOf(await audited({ ...files, ...more })).map(({ check }) => check);
   expect(await checks({})).toEqual(['broad-rule', 'unrespected-rule']);
   expect(await checks({ 'prod/kustomization.yaml': 'patches: [{ path: ./shop.yaml }]' })).toEqual(['broad-rule']);
+});
+
+test.each([
+  ['YAML', (items) => toYaml({ apiVersion: 'v1', kind: 'List', items })],
+  ['JSON', (items) => JSON.stringify(items, undefined, 2)],
+])('gives each item of a List in %s its own line', async (_, written) => {
+  const content = written(['a', 'b', 'c'].map((name) => parseYaml(APP.replace('shop', name), 'The app')));
+  const lines = content.split('\n').flatMap((line, index) => (line.includes('/spec/template') ? index + 1 : []));
+  expect(places(await audited({ 'a.yaml': content }))).toEqual(lines.map((line) => `broad-rule a.yaml:${line}`));
+});
+
+test("reports Argo CD's values where they do not parse", async () => {
+  expect((await audited({ 'values.yaml': `${VALUES}\ta: b` })).problems).toMatchObject([{ location: { line: 6 } }]);
+});
+
+test.each(['*PLANTED', '!PLANTED', '!a!PLANTED', '!PLANTED^'])('does not repeat the password %s', async (password) => {
+  const { problems } = await audited({ 'a.yaml': `apiVersion: v1\nkind: Secret\nstringData:\n  a: ${password}\n` });
+  expect(problems).toMatchObject([{ message: expect.not.stringContaining('PLANTED') }]);
 });
