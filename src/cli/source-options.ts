@@ -59,6 +59,8 @@ const GROUPS: Record<string, () => Option[]> = {
   'Evidence from the cluster:': () => [
     flag('--kubeconfig <file>', 'a kubeconfig, in place of KUBECONFIG'),
     flag('--kube-context <name>', "the context of the apps' cluster"),
+    // kubectl's name for it, for "kubectl whydrift".
+    flag('--context <name>').hideHelp(),
     flag('--no-dry-run', 'send no server-side dry runs'),
     flag('--audit-log <file>', "the API server's audit log; may be gzipped, - is stdin"),
     flag('--probe', 'ask each candidate webhook what it would change'),
@@ -76,4 +78,5 @@ export function declareSourceOptions(program: Command): void {
   for (const [heading, options] of Object.entries(GROUPS)) {
     for (const option of options()) program.addOption(option.helpGroup(heading));
   }
+  program.on('option:context', (name: string) => program.setOptionValue('kubeContext', name));
 }

@@ -1,14 +1,13 @@
 // The text report of several apps: each in full, or a line for each and then the causes that they share.
 import type { Plan } from '../diagnosis/diagnosis.ts';
 import { qualifiedName, syncStatusOf } from '../evidence/application.ts';
-import { gapsOf } from '../evidence/evidence.ts';
 import { groupBy } from '../object/group-by.ts';
 import { stateLabel } from '../oncall/label.ts';
 import { printable, shellCommand } from '../text/escape.ts';
 import { count, someOf } from '../text/words.ts';
 import { groupExports, recommendedFixes } from './commands.ts';
 import { type CauseGroup, groupByCause } from './groups.ts';
-import { isFine, type Report } from './report.ts';
+import { isFine, limitsOf, type Report } from './report.ts';
 import { blocks, hanging, type Layout, paragraph, wrapped } from './terminal.ts';
 import { appText } from './text.ts';
 import { commandLines } from './text-fix.ts';
@@ -21,7 +20,8 @@ const nameOf = ({ evidence }: Plan): string => qualifiedName(evidence.app.applic
 export function tallyOf({ apps, failures, examined, origin, isNarrowed }: Report): string {
   const drifted = apps.filter((app) => !isFine(app)).length;
   const where = origin.capturedAt ? `in ${origin.name}, as of ${origin.capturedAt}` : `on ${origin.name}`;
-  if (examined === 0) return `There are no apps to look at ${where}.`;
+  if (examined === 0)
+    return `There are no apps to look at ${where}. Check the filters, and that you may get applications.`;
   const total = count(examined - failures.length, 'app');
   const found = `${isNarrowed ? 'Matching findings' : 'Findings'} in ${drifted} of ${total} ${where}.`;
   return failures.length ? `${found} ${count(failures.length, 'more app')} could not be examined.` : found;
@@ -78,10 +78,7 @@ function groupLines(layout: Layout, report: Report, group: CauseGroup<Plan>): st
 }
 
 function gapLines(layout: Layout, { apps }: Report): string[] {
-  const gaps = groupBy(
-    apps.filter((app) => !isFine(app)).flatMap(({ evidence }) => gapsOf(evidence)),
-    ({ message }) => message,
-  ).sort((a, b) => b.length - a.length);
+  const gaps = groupBy(apps.flatMap(limitsOf), ({ message }) => message).sort((a, b) => b.length - a.length);
   const notes = gaps.slice(0, MOST.gaps).map((same) => `${same[0].message} (${count(same.length, 'app')})`);
   const rest = gaps.length - notes.length;
   return [...notes, ...(rest ? [`${count(rest, 'more gap')}; each app's report has its own.`] : [])].flatMap((note) =>

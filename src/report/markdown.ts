@@ -1,6 +1,5 @@
 // The incident note. It has no tables, as chat programs do not draw them.
 import { qualifiedName, revisionsOf } from '../evidence/application.ts';
-import { gapsOf } from '../evidence/evidence.ts';
 import type { Fix } from '../fixes/fix.ts';
 import { syncSafety } from '../oncall/safety.ts';
 import { timelineOf } from '../oncall/timeline.ts';
@@ -21,6 +20,7 @@ import {
 } from './markdown-parts.ts';
 import {
   isFine,
+  limitsOf,
   loopStopOf,
   type Report,
   type ReportedApp,
@@ -103,7 +103,11 @@ export function incidentNote(app: ReportedApp): string {
   const head = app.revision
     ? paragraphs(`## ${name} at ${markdownCode(app.revision.revision)}`, prose(app.revision.summary))
     : paragraphs(`## ${name}: ${markdownText(statusOf(app))}`, factsOf(app));
-  const limits = [...(app.revision?.notChecked ?? []), ...(app.checkoutWarnings ?? [])];
+  const limits = [
+    ...(app.revision?.notChecked ?? []),
+    ...(app.checkoutWarnings ?? []),
+    ...limitsOf(app).map(({ message }) => message),
+  ];
   if (isFine(app)) return `${paragraphs(head, 'Nothing differs.', bullets(limits.map(prose)))}\n`;
   const stories = storiesOf(app.findings);
   const evidence = (story: Story): string =>
@@ -115,14 +119,7 @@ export function incidentNote(app: ReportedApp): string {
       ...stories.map((story) => causeMarkdown(app, story)),
       stories.length === 0 && prose(app.summary),
     ),
-    section(
-      '### Evidence',
-      ...stories.map(evidence),
-      section(
-        'Limits of this evidence:',
-        bullets([...limits, ...gapsOf(app.evidence).map(({ message }) => message)].map(prose)),
-      ),
-    ),
+    section('### Evidence', ...stories.map(evidence), section('Limits of this evidence:', bullets(limits.map(prose)))),
     !app.revision && timeline(app),
     risk(app),
     section('### Fix', ...stories.map((story) => fixes(app, story))),

@@ -1,6 +1,7 @@
 // What `diagnose` has to say, before it takes a format.
 import type { Plan, PlannedFinding } from '../diagnosis/diagnosis.ts';
 import { type Application, syncStatusOf } from '../evidence/application.ts';
+import { type Gap, gapsOf } from '../evidence/evidence.ts';
 import type { RevisionVerdict } from '../investigate/revision.ts';
 import { groupBy } from '../object/group-by.ts';
 import { resourceKey } from '../object/resource.ts';
@@ -44,6 +45,10 @@ export const statusOf = ({ evidence, state }: Plan): string =>
 
 export const isFine = ({ evidence, state, findings }: Plan): boolean =>
   findings.length === 0 && state === null && syncStatusOf(evidence.app.application) === 'Synced';
+
+/** What could not be read. For an app with nothing wrong, only a gap in the comparison itself matters. */
+export const limitsOf = (app: Plan): Gap[] =>
+  gapsOf(app.evidence).filter(({ topic }) => !isFine(app) || topic === 'comparison');
 
 export const loopStopOf = ({ evidence, state }: Plan): LoopStop | null =>
   state === 'flapping' || state === 'looping' ? stopLoop(evidence) : null;

@@ -1,7 +1,6 @@
 // One app's report: the answer, then the facts, then the advice.
 import type { PlannedFinding } from '../diagnosis/diagnosis.ts';
 import { qualifiedName } from '../evidence/application.ts';
-import { gapsOf } from '../evidence/evidence.ts';
 import type { Clue } from '../findings/finding.ts';
 import type { Json } from '../object/json.ts';
 import { equal } from '../object/json.ts';
@@ -14,6 +13,7 @@ import { count, shortened, someOf } from '../text/words.ts';
 import { nextCommands } from './commands.ts';
 import {
   isFine,
+  limitsOf,
   loopStopOf,
   notesOf,
   type ReportedApp,
@@ -147,7 +147,7 @@ export function appText(app: ReportedApp, layout: Layout, sourceFlags: readonly 
   const limits = [
     ...(app.revision?.notChecked ?? []),
     ...(app.checkoutWarnings ?? []),
-    ...(isFine(app) ? [] : gapsOf(app.evidence).map(({ message }) => message)),
+    ...limitsOf(app).map(({ message }) => message),
   ];
   return blocks(
     headLines(layout, app),

@@ -260,6 +260,25 @@ describe('failures', () => {
     expect(await refusal(open({ server: plain.address }))).toContain('pass --plaintext');
   });
 
+  it('says to leave --plaintext out where the server redirects to TLS', async () => {
+    const { open } = await replayed(['hpa']);
+    const plain = await serve((_, response) =>
+      response.writeHead(307, { location: `https://${plain.address}/` }).end(),
+    );
+    onTestFinished(plain.stop);
+    expect(await refusal(open({ server: plain.address, plaintext: true }))).toContain('leave --plaintext out');
+  });
+
+  it('renders another revision past the cache, and not where Argo CD would render the wrong one', async () => {
+    const server = await replayed(['image-mirror-multi-source']);
+    const source = await server.open();
+    const [app] = await source.listApps();
+    await source.manifestsAt(app, 'next').catch(() => {});
+    expect(Object.fromEntries(server.requests.at(-1).query)).toMatchObject({ revisions: 'next', noCache: 'true' });
+    server.intercept(() => ({ body: { Version: 'v2.10.9+c071af8' } }));
+    expect(await refusalOf(source.manifestsAt(app, 'next'))).toContain('2.11 or later');
+  });
+
   it('takes a 403 for an unknown app, and suggests a name', async () => {
     const source = await (await replayed(['hpa'])).open();
     expect(await refusalOf(source.getApp('chekout'))).toMatch(/no app named chekout.*Did you mean checkout\?/);

@@ -107,6 +107,21 @@ describe('--live and --desired', () => {
     expect(gapsOf(diagnosis.evidence)[0].message).toContain('--show-managed-fields');
   });
 
+  it('does not take a kind that kubectl was not asked for as missing', async () => {
+    const { live, desired } = filesOf('image-mirror');
+    const diagnosis = await diagnosed({ live: ofKind(live, 'Deployment'), desired });
+    expect(causesOf(diagnosis)).toEqual(['admission-mutation']);
+    expect(gapsOf(diagnosis.evidence)[0].message).toMatch(/^Not compared: Service .*api\./);
+  });
+
+  it('refuses files that were mixed up, and takes no webhooks for unread', async () => {
+    const { live, desired } = filesOf('image-mirror');
+    expect(await refusalOf(open({ live: desired, desired: live }))).toContain('Swap --live and --desired.');
+    expect(await refusalOf(open({ live, desired, webhooks: live }))).toContain('holds no mutating webhook');
+    expect(await refusalOf(open({ live, desired }, { desired: scratchFolder() }))).toContain('kustomize build');
+    expect((await diagnosed({ live, desired, webhooks: [] })).findings[0].writer.confidence).toBe('possible');
+  });
+
   it('asks for what it cannot guess', async () => {
     const named = (namespace) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a', namespace } });
     const files = { live: [named('x'), named('y')], desired: [named()] };

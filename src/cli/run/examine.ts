@@ -65,7 +65,9 @@ export async function examine(
   const { applications, failures } = names.length
     ? await namedApps(source, names, options)
     : { applications: await selectApps(source, [], options), failures: [] };
-  const suspects = names.length ? applications : applications.filter(needsALook);
+  // Files hold one app, and what they leave uncompared must be told even where the rest is Synced.
+  const isTheOnlyApp = source.origin.kind === 'files';
+  const suspects = names.length || isTheOnlyApp ? applications : applications.filter(needsALook);
   let done = 0;
   const isQuiet = options.verbose || options.probe || suspects.length < 2;
   const outcomes = await investigateFleet(source, suspects, {
@@ -79,7 +81,7 @@ export async function examine(
     applications,
     plans: outcomes
       .flatMap((outcome) => ('error' in outcome ? [] : (narrowedPlan(outcome.diagnosis, options) ?? [])))
-      .filter((plan) => names.length > 0 || !isFine(plan)),
+      .filter((plan) => names.length > 0 || isTheOnlyApp || !isFine(plan)),
     failures: [
       ...failures,
       ...outcomes.flatMap(({ application, ...outcome }) =>

@@ -30,8 +30,8 @@ const filterQuery = ({ project, selector, appNamespace }: AppFilter): Request['q
 });
 
 /** An app with several sources takes a revision for each, by position. Those from git are given this one. */
-function revisionQuery({ spec }: Application, revision: string | undefined): Request['query'] {
-  if (revision === undefined || !spec.sources?.length) return { revision };
+function revisionQuery({ spec }: Application, revision: string): Request['query'] {
+  if (!spec.sources?.length) return { revision };
   const positions = sourcesOf(spec).flatMap((source, index) => (source.chart ? [] : String(index + 1)));
   return { sourcePositions: positions, revisions: positions.map(() => revision) };
 }
@@ -46,6 +46,8 @@ export function restBackend(session: ArgoSession, server: string): Backend {
   });
   const readAbout = async (...asked: Parameters<typeof about>): Promise<Json> =>
     (await session.json(about(...asked))).body;
+  const version = async (): Promise<string | undefined> =>
+    textAt(await read('/api/version').catch(() => null), 'Version');
 
   return {
     origin: { kind: 'argocd', name: server },
@@ -69,8 +71,7 @@ export function restBackend(session: ArgoSession, server: string): Backend {
       return changesIn(await session.lines({ ...request, timeoutMs: QUIET_MS }, QUIET_MS));
     },
     async installation() {
-      const [settings, version] = await Promise.all([read('/api/v1/settings'), read('/api/version').catch(() => null)]);
-      return { ...settingsFromApi(settings, textAt(version, 'Version')), gaps: [] };
+      return { ...settingsFromApi(...(await Promise.all([read('/api/v1/settings'), version()]))), gaps: [] };
     },
     async compare({ metadata }, signal) {
       const [{ body, at }, managed] = await Promise.all([
@@ -92,9 +93,18 @@ export function restBackend(session: ArgoSession, server: string): Backend {
     applicationSet: ({ name, namespace }) =>
       read(`/api/v1/applicationsets/${encodeURIComponent(name)}`, { query: { appsetNamespace: namespace } }),
     async manifests(application, revision, signal) {
+      const isByPosition = revision !== undefined && Boolean(application.spec.sources?.length);
+      if (isByPosition && /^v2\.10\./.test((await version()) ?? '')) {
+        // It would pass over the revision, and render the current one.
+        throw new UserError(
+          'Argo CD 2.10 cannot render another revision of an app with several sources.',
+          'It takes 2.11 or later.',
+        );
+      }
       const timeoutMs = revision === undefined ? undefined : RENDER_TIMEOUT_MS;
       const body = await readAbout(application.metadata, '/manifests', {
-        query: revisionQuery(application, revision),
+        // Argo CD remembers for minutes what a branch points to.
+        query: revision === undefined ? undefined : { ...revisionQuery(application, revision), noCache: 'true' },
         signal,
         timeoutMs,
       });

@@ -5,9 +5,10 @@ import type { ClusterEvidence, Evidence, Gap, ResourceEvidence } from '../../evi
 import type { Jq } from '../../jq/jq.ts';
 import { dig, listAt, textAt } from '../../object/json.ts';
 import { schemasFromOpenApi } from '../../object/openapi.ts';
-import { type KubeObject, refOf } from '../../object/resource.ts';
+import { describeResource, type KubeObject, refOf } from '../../object/resource.ts';
 import type { SchemaSet } from '../../object/schema.ts';
 import { managedFieldsOf } from '../../ownership/managed-fields.ts';
+import { series, someOf } from '../../text/words.ts';
 import { trackerOf } from './pairs.ts';
 
 export interface FileContents {
@@ -16,6 +17,9 @@ export interface FileContents {
   readonly resources: readonly ResourceEvidence[];
   /** Every live object, those of --webhooks too. */
   readonly objects: readonly KubeObject[];
+  /** The manifests of kinds that the live objects have none of. */
+  readonly uncompared: readonly KubeObject[];
+  /** An empty list does not count: kubectl also prints one when it may not list them. */
   readonly hasWebhooks: boolean;
   /** The Application, where it is among the files. */
   readonly application?: Application;
@@ -77,13 +81,21 @@ function impliedApplication(resources: readonly ResourceEvidence[]): Application
   };
 }
 
-function gapsIn({ name, resources, application }: FileContents): Gap[] {
+function gapsIn({ name, resources, uncompared, application }: FileContents): Gap[] {
   const live = resources.flatMap((each) => each.live ?? []);
   const gaps: Gap[] = [];
   if (live.length > 0 && live.every((each) => managedFieldsOf(each).length === 0)) {
     gaps.push({
       topic: 'comparison',
       message: `${name} has no managedFields. Save it with kubectl's --show-managed-fields.`,
+    });
+  }
+  if (uncompared.length > 0) {
+    const kinds = [...new Set(uncompared.map(({ kind }) => kind))];
+    const objects = someOf(uncompared.map((each) => describeResource(refOf(each))));
+    gaps.push({
+      topic: 'comparison',
+      message: `Not compared: ${objects}. ${name} holds no ${series(kinds, 'or')}, so it cannot show whether one is missing.`,
     });
   }
   if (!application) {

@@ -3,9 +3,7 @@ import * as v from 'valibot';
 import type { Application } from '../../evidence/application.ts';
 import { createRedactor, keepRedactor } from '../../evidence/redact.ts';
 import { createJq } from '../../jq/jq.ts';
-import { parseManifests } from '../../object/manifests.ts';
 import { type KubeObject, nameOf, refOf } from '../../object/resource.ts';
-import { readText } from '../../system/files.ts';
 import { UserError } from '../../text/errors.ts';
 import { isHook } from '../argocd/hooks.ts';
 import type { SourceOptions } from '../options.ts';
@@ -13,9 +11,8 @@ import { recordedSource } from '../recorded.ts';
 import { applicationShape } from '../snapshot/application-shape.ts';
 import type { Source } from '../source.ts';
 import { evidenceFromFiles } from './evidence.ts';
+import { readInputs } from './inputs.ts';
 import { pairUp, trackerOf } from './pairs.ts';
-
-const read = (file: string): KubeObject[] => parseManifests(readText(file), file === '-' ? 'standard input' : file);
 
 /** The Application that the live objects' tracking marks name, or else the only one. */
 function applicationAmong(objects: readonly KubeObject[], tracker: string | undefined): Application | undefined {
@@ -43,35 +40,30 @@ export function filesSource({
       'Pass --live FILE --desired FILE.',
     );
   }
-  if ([liveFile, desiredFile, webhooks].filter((file) => file === '-').length > 1) {
-    throw new UserError('Only one of --live, --desired and --webhooks can be standard input.');
-  }
   const redactor = createRedactor();
-  const [desired = [], live = [], more = []] = redactor.redact(
-    [desiredFile, liveFile, webhooks].map((file) => (file === undefined ? [] : read(file))),
-  );
-  if (desired.length === 0)
-    throw new UserError(`${desiredFile} holds no Kubernetes objects.`, 'Pass the rendered manifests.');
-  const nameless = desired.find((each) => !nameOf(each) && !isHook(each));
-  if (nameless) throw new UserError(`A ${nameless.kind} in ${desiredFile} has no metadata.name.`);
-  if (live.length === 0) {
+  const { desired, live, admission } = redactor.redact(readInputs(liveFile, desiredFile, webhooks));
+  const manifests = desired.filter((each) => !isHook(each));
+  // "kubectl get deploy" says nothing about Services, so one that is not in its output may well exist.
+  const kinds = new Set(live.map(({ kind }) => kind));
+  const uncompared = manifests.filter(({ kind }) => !kinds.has(kind));
+  if (uncompared.length === manifests.length) {
     throw new UserError(
-      `${liveFile} holds no Kubernetes objects.`,
-      'Save them with "kubectl get -o yaml --show-managed-fields".',
+      `${liveFile} holds no object of a kind that ${desiredFile} has.`,
+      `Save them with "kubectl get -f ${desiredFile} -o yaml --show-managed-fields".`,
     );
   }
   const resources = pairUp(
-    desired.filter((each) => !isHook(each)),
+    manifests.filter(({ kind }) => kinds.has(kind)),
     live,
     namespace,
   );
   const paired = new Set(resources.map((each) => each.live));
-  const objects = [...live, ...more];
+  const objects = [...live, ...admission];
   const application = applicationAmong(
     objects.filter((each) => !paired.has(each)),
     resources.map((each) => trackerOf(each.live)).find(Boolean),
   );
-  const contents = { name: liveFile, resources, objects, application, hasWebhooks: webhooks !== undefined };
+  const contents = { name: liveFile, resources, objects, application, uncompared, hasWebhooks: admission.length > 0 };
   const { app, ...shared } = evidenceFromFiles(contents, createJq({ engine: jqEngine }));
   keepRedactor(app.application, redactor);
   return recordedSource({ kind: 'files', name: liveFile }, [

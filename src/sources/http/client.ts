@@ -124,6 +124,13 @@ export function createHttpClient({ peer, url: base, tls, proxy, timeoutMs, advic
         throw new HttpError(peer, status, reasonIn(text) ?? STATUS_CODES[status] ?? '', { next, retryAfterMs });
       }
       url = new URL(headers.location, url);
+      if (url.host === home.host && url.protocol !== home.protocol) {
+        throw new NetworkError(
+          'protocol',
+          `${peer} redirects to ${url.protocol}//, which whydrift was not told to use.`,
+          advice.protocol,
+        );
+      }
       if (url.origin !== home.origin || request.body !== undefined || redirects === MOST_REDIRECTS) {
         throw new UserError(
           `${peer} redirects to ${url.origin}${url.pathname}, which whydrift does not follow.`,
