@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { qualifiedName } from '../../src/evidence/application.ts';
 import { gapsOf } from '../../src/evidence/evidence.ts';
 import { kubeconfigFor } from '../support/loopback.ts';
 import { recordedCases, recordedEvidence } from '../support/recordings.ts';
@@ -75,6 +76,15 @@ describe('gathering from servers', () => {
     expect(messagesOf(evidence)).toEqual([expect.stringContaining('The cluster recorded did not answer within 2s.')]);
     await gatherApp(source, 'payments');
     expect(toCluster(server)).toHaveLength(1);
+  });
+
+  it('does not wait for the comparison of an app that no controller has seen, and names it in full', async () => {
+    const server = await replayed(['hpa']);
+    const app = { metadata: { name: 'checkout', namespace: 'team' }, spec: {}, status: { sync: { status: '' } } };
+    server.intercept(({ path }) => (path.endsWith('/applications/checkout') ? { body: app } : undefined));
+    const evidence = await gatherApp(await server.open(), 'team/checkout');
+    expect(server.requests.filter(({ path }) => path.endsWith('/managed-resources'))).toEqual([]);
+    expect(qualifiedName(evidence.app.application)).toBe('team/checkout');
   });
 
   it('says that an app was deleted', async () => {
@@ -173,6 +183,12 @@ describe('choosing the cluster', () => {
     expect(await refusalOf(server.open({ kubeContext: 'prod' }))).toContain(
       'The kubeconfig has no context named prod.',
     );
+  });
+
+  it('tells a context with no cluster from one that is not there', async () => {
+    const server = await replayed(['hpa']);
+    writeFileSync(server.env.KUBECONFIG, 'contexts: [{name: prod, context: {cluster: gone}}]');
+    expect(await refusalOf(server.open({ kubeContext: 'prod' }))).toContain('prod names no cluster with a server');
   });
 
   const withPlugin = (server, script, more = {}) => {

@@ -8,7 +8,7 @@ import type { Request } from '../http/client.ts';
 import { hasStatus } from '../http/errors.ts';
 import { applicationFrom } from '../server/applications.ts';
 import type { AppName, Backend } from '../server/backend.ts';
-import { attempt } from '../server/gaps.ts';
+import { type Attempt, attempt } from '../server/gaps.ts';
 import type { AppFilter } from '../source.ts';
 import { resourcesFrom } from './resources.ts';
 import type { ArgoSession } from './session.ts';
@@ -35,6 +35,9 @@ function revisionQuery({ spec }: Application, revision: string): Request['query'
   const positions = sourcesOf(spec).flatMap((source, index) => (source.chart ? [] : String(index + 1)));
   return { sourcePositions: positions, revisions: positions.map(() => revision) };
 }
+
+/** Asked for a comparison that it never made, Argo CD requests a refresh and waits for a controller that may not come. */
+const wasCompared = ({ status }: Application): boolean => Boolean(status?.sync?.status || status?.reconciledAt);
 
 export function restBackend(session: ArgoSession, server: string): Backend {
   const read = async (path: string, request?: Omit<Request, 'path'>): Promise<Json> =>
@@ -73,14 +76,18 @@ export function restBackend(session: ArgoSession, server: string): Backend {
     async installation() {
       return { ...settingsFromApi(...(await Promise.all([read('/api/v1/settings'), version()]))), gaps: [] };
     },
-    async compare({ metadata }, signal) {
-      const [{ body, at }, managed] = await Promise.all([
-        session.json(about(metadata, '', { signal })),
+    async compare(listed, signal) {
+      const { metadata } = listed;
+      const readManaged = (): Promise<Attempt<Json>> =>
         attempt({ topic: 'comparison', doing: "read Argo CD's comparison", signal }, () =>
           readAbout(metadata, '/managed-resources', { signal }),
-        ),
+        );
+      const [{ body, at }, early] = await Promise.all([
+        session.json(about(metadata, '', { signal })),
+        wasCompared(listed) ? readManaged() : undefined,
       ]);
       const application = applicationFrom(body);
+      const managed = early ?? (wasCompared(application) ? await readManaged() : { gaps: [] });
       return {
         application,
         observedAt: at,

@@ -25,6 +25,8 @@ export interface ContextSettings {
 export interface Kubeconfig {
   readonly current?: string;
   readonly contexts: readonly ContextSettings[];
+  /** Every context's name, also where it leads to no server. */
+  readonly declared?: readonly (string | undefined)[];
 }
 
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
@@ -72,13 +74,20 @@ export function readKubeconfig(named: string | undefined, env: NodeJS.ProcessEnv
       ? { name, clusterName, server, namespace: textAt(settings, 'namespace'), cluster, user }
       : [];
   });
-  return { current: files.map(({ document }) => textAt(document, 'current-context')).find(Boolean), contexts };
+  const current = files.map(({ document }) => textAt(document, 'current-context')).find(Boolean);
+  return { current, contexts, declared: [...entries('context').keys()] };
 }
 
 /** The context with this name, or else the current one. */
-export function contextNamed({ current, contexts }: Kubeconfig, name = current): ContextSettings {
+export function contextNamed({ current, contexts, declared }: Kubeconfig, name = current): ContextSettings {
   const found = contexts.find((context) => context.name === name);
   if (found) return found;
+  if (declared?.includes(name)) {
+    throw new UserError(
+      `The kube context ${name} names no cluster with a server.`,
+      'Check it in "kubectl config view".',
+    );
+  }
   if (contexts.length === 0 && !name)
     throw new UserError('There is no kube context.', 'Set KUBECONFIG, or pass --kubeconfig.');
   throw new UserError(

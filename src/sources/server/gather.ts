@@ -38,6 +38,12 @@ export const goneOr = (application: Application, error: unknown): unknown =>
     ? new UserError(`The app ${qualifiedName(application)} was deleted, or you may no longer read it.`)
     : error;
 
+/** Only a controller records its namespace, and without it an app in another namespace would go by its bare name. */
+const placed = (application: Application, { namespace }: ArgoEvidence): Application =>
+  application.status?.controllerNamespace || !namespace || namespace === application.metadata.namespace
+    ? application
+    : { ...application, status: { ...application.status, controllerNamespace: namespace } };
+
 const withParts = (app: AppEvidence, parts: Partial<AppEvidence>): AppEvidence => ({
   ...app,
   ...parts,
@@ -72,6 +78,7 @@ export async function gather(
   const redactor = createRedactor();
   const app: AppEvidence = redactor.redact({
     ...comparison,
+    application: placed(comparison.application, argocd),
     observedAt: comparison.observedAt ?? new Date().toISOString(),
   });
   keepRedactor(app.application, redactor);
