@@ -10,8 +10,9 @@ import { contains, equal, isScalar } from '../object/json.ts';
 import { type FieldPath, isWithin, shortPath, valueAt } from '../object/path.ts';
 import { isSecret } from '../object/resource.ts';
 import { count, series } from '../text/words.ts';
+import type { BlindSpots } from './blind-spots.ts';
 import type { Proposal } from './fix.ts';
-import { type BlindSpots, editsFor, type Rehearsal } from './rehearse.ts';
+import { editsFor, type Rehearsal } from './rehearse.ts';
 import type { Outcome } from './stage.ts';
 
 export interface Answer extends Clue {

@@ -6,8 +6,10 @@ import type { ResourceEvidence } from '../evidence/evidence.ts';
 import { clue } from '../findings/attribution.ts';
 import type { CauseId, Finding } from '../findings/finding.ts';
 import type { Jq } from '../jq/jq.ts';
+import { stringifyJson } from '../object/json-text.ts';
 import { describePath } from '../object/path.ts';
 import { resourceKey } from '../object/resource.ts';
+import { type BlindSpots, blindSpotsOf } from './blind-spots.ts';
 import {
   type Answer,
   blindSpotAnswers,
@@ -18,7 +20,7 @@ import {
 } from './check-clues.ts';
 import type { Check, Proposal } from './fix.ts';
 import { harmToApp } from './other-resources.ts';
-import { blindSpotsOf, type Rehearsal, rehearse } from './rehearse.ts';
+import { type Rehearsal, rehearse } from './rehearse.ts';
 import { actIn, type Situation, type Stage, stageFor } from './stage.ts';
 
 /** Whether a fix of these works is decided by something other than the comparison and the apply. */
@@ -109,6 +111,46 @@ export const rehearsalsOf = (
   jq: Jq,
 ): Rehearsal[] => stagesFor(situation, settled, proposal, jq).map((stage) => rehearse(stage, proposal));
 
+interface Played {
+  readonly rehearsals: readonly Rehearsal[];
+  readonly spots: readonly BlindSpots[];
+}
+
+const played = new WeakMap<Finding, Map<string, Played>>();
+
+/** A plan is made again once its dry runs are in. Only a refusal among those changes a rehearsal, so the rest are kept. */
+function play(stages: readonly Stage[], settled: readonly Finding[], proposal: Proposal): Played {
+  const [first] = settled;
+  const { edits, change, sync, stopsWriter, clearsLastApplied, patchesApplication } = proposal;
+  const refusals = stages[0]?.evidence.app.dryRuns?.filter(({ outcome }) => outcome === 'refused').length ?? 0;
+  const key = stringifyJson([
+    settled.map(({ id }) => id),
+    refusals,
+    edits,
+    change,
+    sync,
+    stopsWriter,
+    clearsLastApplied,
+    patchesApplication,
+  ]);
+  const known = (first && played.get(first)) ?? new Map<string, Played>();
+  if (first) played.set(first, known);
+  const earlier = known.get(key);
+  if (earlier) return earlier;
+  const rehearsals = stages.map((stage) => rehearse(stage, proposal));
+  const mayBlind =
+    change?.addRules?.length ||
+    change?.settings ||
+    change?.addSyncOptions?.some((option) => option.startsWith('Respect'));
+  const probed =
+    mayBlind && worst(rehearsals, 'after') === 'Synced'
+      ? rehearsals.filter(({ stage }) => stage.settled.length > 0)
+      : [];
+  const result = { rehearsals, spots: probed.map(blindSpotsOf) };
+  known.set(key, result);
+  return result;
+}
+
 export function checkProposal(
   situation: Situation,
   settled: readonly Finding[],
@@ -122,16 +164,8 @@ export function checkProposal(
   const doubt = stages.map(disagreement).find(Boolean);
   if (doubt) return notChecked(doubt);
 
-  const rehearsals = stages.map((stage) => rehearse(stage, proposal));
+  const { rehearsals, spots } = play(stages, settled, proposal);
   const [beforeSync, afterSync] = [worst(rehearsals, 'before'), worst(rehearsals, 'after')];
-  const mayBlind =
-    proposal.change?.addRules?.length ||
-    proposal.change?.settings ||
-    proposal.change?.addSyncOptions?.some((option) => option.startsWith('Respect'));
-  const spots =
-    mayBlind && afterSync === 'Synced'
-      ? rehearsals.filter(({ stage }) => stage.settled.length > 0).map(blindSpotsOf)
-      : [];
   const harm = proposal.change && harmToApp(evidence, proposal.change, jq);
   const answers: Answer[] = [
     ...jqAnswers(rehearsals, proposal, jq),

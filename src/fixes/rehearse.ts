@@ -1,13 +1,10 @@
-// Plays a fix through on one resource: the change, two syncs with the writers' turns, and later commits.
-import { configOf } from '../compare/config.ts';
+// Plays a fix through on one resource: the change, and two syncs with the writers' turns.
 import { applyEdits, type ManifestEdit } from '../object/edit.ts';
 import { equal, type Json } from '../object/json.ts';
 import { stringifyJson } from '../object/json-text.ts';
-import type { Leaf } from '../object/leaves.ts';
 import { type FieldPath, valueAt, withValueAt } from '../object/path.ts';
 import { type KubeObject, LAST_APPLIED, lastAppliedOf, sameResource } from '../object/resource.ts';
 import type { Proposal } from './fix.ts';
-import { laterChanges } from './later-changes.ts';
 import { actIn, afterControllers, compareOn, type Outcome, type Stage, syncOn } from './stage.ts';
 
 export interface Rehearsal {
@@ -59,50 +56,4 @@ export function rehearse(given: Stage, proposal: Proposal): Rehearsal {
   const values = paths[0] ? seen.map((object) => valueAt(object, paths[0] ?? [])) : [];
   const liveValues = values.filter((value, index) => index === 0 || !equal(value, values[index - 1]));
   return { stage, target, live, before, after, syncFailure, liveValues };
-}
-
-/** What becomes of a later commit that changes one field. */
-export function fateOf(
-  { stage, target, live }: Rehearsal,
-  { path, value }: Leaf,
-): { shown: boolean; applied: boolean } {
-  if (!target) return { shown: true, applied: true };
-  const changed = withValueAt(target, path, value);
-  const result = syncOn({ ...stage, actors: [] }, changed, live);
-  return {
-    shown: compareOn(stage, changed, live).status !== 'Synced',
-    applied: result.outcome === 'applied' && equal(valueAt(result.sent, path), value),
-  };
-}
-
-export interface BlindSpots {
-  readonly tried: number;
-  readonly hidden: readonly FieldPath[];
-  readonly frozen: readonly FieldPath[];
-}
-
-/** The later commits that the fix would hide or hold back, and that get through today. */
-export function blindSpotsOf(rehearsal: Rehearsal): BlindSpots {
-  const { stage, target, live } = rehearsal;
-  const changes = target ? laterChanges(target, stage.settled, stage.schema) : [];
-  const today = { ...rehearsal, stage: { ...stage, config: configOf(stage.evidence) } };
-  const isOthers = ({ path }: Leaf): boolean => stage.others.some((finding) => equal(finding.path, path));
-  const affected = changes
-    .filter((change) => !isOthers(change))
-    .map((change) => ({ change, ...fateOf(rehearsal, change) }))
-    .filter(({ shown, applied }) => !shown || !applied);
-  const isShownToday = ({ path, value }: Leaf): boolean =>
-    target !== null &&
-    compareOn(today.stage, withValueAt(target, path, value), live).remaining.some(
-      (each) =>
-        valueAt(target, each.path) !== undefined &&
-        (equal(each.path, path.slice(0, each.path.length)) || equal(each.git, value)),
-    );
-  return {
-    tried: changes.length,
-    hidden: affected.filter(({ shown, change }) => !shown && isShownToday(change)).map(({ change }) => change.path),
-    frozen: affected
-      .filter(({ shown, change }) => shown && fateOf(today, change).applied)
-      .map(({ change }) => change.path),
-  };
 }

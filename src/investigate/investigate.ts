@@ -83,7 +83,9 @@ export function completePlan(source: Source, diagnosis: Diagnosis, tools: Tools)
   return settle(
     source,
     planFixes(diagnosis, { jq }),
-    async (evidence) => planFixes(await diagnose(evidence, { jq }), { jq }),
+    // Dry runs of fixes have no bearing on the findings.
+    async (evidence) =>
+      planFixes(diagnosis.wanted.length > 0 ? await diagnose(evidence, { jq }) : { ...diagnosis, evidence }, { jq }),
     tools,
   );
 }

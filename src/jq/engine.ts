@@ -9,8 +9,15 @@ export type Answer = Exclude<Reply, { outcome: 'unavailable' }>;
 
 const START_TIMEOUT_MS = 60_000;
 
+const IS_BUNDLED = !import.meta.url.endsWith('.ts');
+
+const wasmFile = (): string =>
+  IS_BUNDLED
+    ? fileURLToPath(new URL('./jq.wasm', import.meta.url))
+    : createRequire(import.meta.url).resolve('jq-wasm/jq.wasm');
+
 function startWorker(options: WorkerOptions): Worker {
-  if (!import.meta.url.endsWith('.ts')) return new Worker(new URL('./engine.worker.js', import.meta.url), options);
+  if (IS_BUNDLED) return new Worker(new URL('./engine.worker.cjs', import.meta.url), options);
   // Run from the sources, the worker needs a loader for TypeScript.
   const files = [
     createRequire(import.meta.url).resolve('tsx/cjs'),
@@ -22,7 +29,7 @@ function startWorker(options: WorkerOptions): Worker {
 function connect(engine: JqEngine): { ask(request: Request): Reply; end(): void } {
   const { port1, port2 } = new MessageChannel();
   const signal = new Int32Array(new SharedArrayBuffer(4));
-  const workerData: WorkerSetup = { engine, port: port2, signal };
+  const workerData: WorkerSetup = { engine, wasmFile: wasmFile(), port: port2, signal };
   const worker = startWorker({ workerData, transferList: [port2], execArgv: [], stdout: true, stderr: true });
   // A worker that dies shows as a call that gets no reply.
   worker.on('error', () => {}).unref();
@@ -47,12 +54,15 @@ function unavailable(engine: JqEngine, reason: string): UserError {
   return new UserError(`The ${engine} jq could not be run: ${reason}.`, next);
 }
 
-export function openEngine(engine: JqEngine): (request: Request) => Answer {
+/** `startNow` has the worker load while the caller does other things. */
+export function openEngine(engine: JqEngine, startNow = false): (request: Request) => Answer {
+  let loading = startNow ? connect(engine) : undefined;
   let connection: ReturnType<typeof connect> | undefined;
 
   /** The first call pays for loading, so that no expression is timed out for it. */
   function started(): ReturnType<typeof connect> {
-    const fresh = connect(engine);
+    const fresh = loading ?? connect(engine);
+    loading = undefined;
     const reply = fresh.ask({ program: '.', input: '1', timeoutMs: START_TIMEOUT_MS });
     if (reply.outcome === 'exited' && reply.stdout.trim() === '1') return fresh;
     fresh.end();

@@ -1,15 +1,19 @@
 // Runs jq away from the main thread, which can then end it when it takes too long.
-import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { workerData } from 'node:worker_threads';
 import { MEMORY_MEBIBYTES, type Reply, type Request, type WorkerSetup } from './protocol.ts';
 
 type Run = (request: Request) => Reply;
 
+const { engine, wasmFile, port, signal } = workerData as WorkerSetup;
+
 const OUT_OF_MEMORY = /cannot allocate memory/;
 const NOT_EXECUTABLE = [126, 127];
 
 async function embedded(): Promise<Run> {
-  const jq = await (await import('jq-wasm/inline')).loadJq();
+  const jq = await (await import('jq-wasm')).loadJq({ wasmBinary: readFileSync(wasmFile) });
+  // The first run compiles most of jq, so it is made before anyone waits for one.
+  jq.raw('{}', '[path(.a[]? | select(.b == 1))]');
   return ({ program, input }) => {
     try {
       const { exitCode, stdout, stderr } = jq.raw(input, program, ['-c']);
@@ -31,6 +35,7 @@ const withMemoryLimit = (words: string[]): string[] =>
 async function system(): Promise<Run> {
   // node-jq reads this once, as it loads. Its own `run` has no time limit, so only its command is used.
   process.env.JQ_PATH ||= 'jq';
+  const { spawnSync } = await import('node:child_process');
   const loaded = await import('node-jq/lib/command.js');
   // It is CommonJS, so in the bundle it has only a default export.
   const { commandFactory } = loaded.default ?? loaded;
@@ -56,8 +61,9 @@ async function system(): Promise<Run> {
   };
 }
 
-const { engine, port, signal } = workerData as WorkerSetup;
 const loading = engine === 'system' ? system() : embedded();
+// A failure is reported with the first request. Left unhandled until then, it would end the worker in silence.
+loading.catch(() => {});
 
 port.on('message', async (request: Request) => {
   const reply = await loading

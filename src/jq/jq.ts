@@ -24,6 +24,8 @@ export interface Jq {
 export interface JqOptions {
   readonly engine?: JqEngine;
   readonly timeoutMs?: number;
+  /** Load the engine in the background from now on, for a command that will probably need it. */
+  readonly startNow?: boolean;
 }
 
 const DEFAULT_TIMEOUT_MS = 1000;
@@ -40,8 +42,12 @@ interface Compiled {
 }
 
 /** Synchronous and lazy: nothing starts until an expression needs the engine, and nothing needs closing. */
-export function createJq({ engine = 'embedded', timeoutMs: usualTimeout = DEFAULT_TIMEOUT_MS }: JqOptions = {}): Jq {
-  const ask = openEngine(engine);
+export function createJq({
+  engine = 'embedded',
+  timeoutMs: usualTimeout = DEFAULT_TIMEOUT_MS,
+  startNow,
+}: JqOptions = {}): Jq {
+  const ask = openEngine(engine, startNow);
   const expressions = new Map<string, Compiled>();
   const results = new Map<string, JqResult>();
   const confirmed = new Set<string>();

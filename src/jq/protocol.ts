@@ -5,6 +5,7 @@ export type JqEngine = 'embedded' | 'system';
 
 export interface WorkerSetup {
   readonly engine: JqEngine;
+  readonly wasmFile: string;
   readonly port: MessagePort;
   /** The worker sets it to 1 once a reply is on the port. */
   readonly signal: Int32Array;

@@ -2,8 +2,8 @@
 import { describe, expect, test } from 'vitest';
 import { diagnose } from '../../src/diagnosis/diagnose.ts';
 import { planFixes } from '../../src/diagnosis/plan.ts';
+import { fateOf } from '../../src/fixes/blind-spots.ts';
 import { checkProposal, rehearsalsOf } from '../../src/fixes/check.ts';
-import { fateOf } from '../../src/fixes/rehearse.ts';
 import { leavesOf } from '../../src/object/leaves.ts';
 import { withValueAt } from '../../src/object/path.ts';
 import { jq } from '../support/diagnosing.ts';

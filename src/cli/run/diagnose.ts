@@ -91,7 +91,7 @@ async function diagnoseOnce(source: Source, names: readonly string[], options: D
 export async function runDiagnose(names: readonly string[], options: DiagnoseOptions): Promise<void> {
   if (options.watch && options.output === 'markdown')
     throw new UserError('--watch prints text or JSON lines, not Markdown.');
-  const jq = createJq({ engine: options.jqEngine });
+  const jq = createJq({ engine: options.jqEngine, startNow: true });
   const source = await openSource(options);
   try {
     if (options.watch) await (await import('./watch.ts')).watchApps(source, names, options, jq);
