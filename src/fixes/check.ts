@@ -1,15 +1,12 @@
 // The Check step: what Argo CD will say once a fix is in.
 import { configOf, withChange } from '../compare/config.ts';
 import { reproduces } from '../compare/reproduce.ts';
-import type { SyncStatus } from '../evidence/application.ts';
 import type { ResourceEvidence } from '../evidence/evidence.ts';
 import { clue } from '../findings/attribution.ts';
 import type { CauseId, Finding } from '../findings/finding.ts';
 import type { Jq } from '../jq/jq.ts';
-import { stringifyJson } from '../object/json-text.ts';
 import { describePath } from '../object/path.ts';
 import { resourceKey } from '../object/resource.ts';
-import { type BlindSpots, blindSpotsOf } from './blind-spots.ts';
 import {
   type Answer,
   blindSpotAnswers,
@@ -20,6 +17,7 @@ import {
 } from './check-clues.ts';
 import type { Check, Proposal } from './fix.ts';
 import { harmToApp } from './other-resources.ts';
+import { play, worst } from './play.ts';
 import { type Rehearsal, rehearse } from './rehearse.ts';
 import { actIn, type Situation, type Stage, stageFor } from './stage.ts';
 
@@ -90,13 +88,6 @@ function disagreement(stage: Stage): string | undefined {
   return result.ok ? undefined : result.reason.replace(/\.$/, '').replace(/^The /, 'the ');
 }
 
-function worst(rehearsals: readonly Rehearsal[], moment: 'before' | 'after'): SyncStatus {
-  const statuses = rehearsals.map((rehearsal) => rehearsal[moment].status);
-  return (
-    statuses.find((status) => status === 'Unknown') ?? statuses.find((status) => status === 'OutOfSync') ?? 'Synced'
-  );
-}
-
 function placementAnswers({ evidence }: Situation, { change, patchesApplication }: Proposal): Answer[] {
   const [owner] = evidence.app.owners ?? [];
   if (!owner || !change || change.settings || change.parameters) return [];
@@ -110,46 +101,6 @@ export const rehearsalsOf = (
   proposal: Proposal,
   jq: Jq,
 ): Rehearsal[] => stagesFor(situation, settled, proposal, jq).map((stage) => rehearse(stage, proposal));
-
-interface Played {
-  readonly rehearsals: readonly Rehearsal[];
-  readonly spots: readonly BlindSpots[];
-}
-
-const played = new WeakMap<Finding, Map<string, Played>>();
-
-/** A plan is made again once its dry runs are in. Only a refusal among those changes a rehearsal, so the rest are kept. */
-function play(stages: readonly Stage[], settled: readonly Finding[], proposal: Proposal): Played {
-  const [first] = settled;
-  const { edits, change, sync, stopsWriter, clearsLastApplied, patchesApplication } = proposal;
-  const refusals = stages[0]?.evidence.app.dryRuns?.filter(({ outcome }) => outcome === 'refused').length ?? 0;
-  const key = stringifyJson([
-    settled.map(({ id }) => id),
-    refusals,
-    edits,
-    change,
-    sync,
-    stopsWriter,
-    clearsLastApplied,
-    patchesApplication,
-  ]);
-  const known = (first && played.get(first)) ?? new Map<string, Played>();
-  if (first) played.set(first, known);
-  const earlier = known.get(key);
-  if (earlier) return earlier;
-  const rehearsals = stages.map((stage) => rehearse(stage, proposal));
-  const mayBlind =
-    change?.addRules?.length ||
-    change?.settings ||
-    change?.addSyncOptions?.some((option) => option.startsWith('Respect'));
-  const probed =
-    mayBlind && worst(rehearsals, 'after') === 'Synced'
-      ? rehearsals.filter(({ stage }) => stage.settled.length > 0)
-      : [];
-  const result = { rehearsals, spots: probed.map(blindSpotsOf) };
-  known.set(key, result);
-  return result;
-}
 
 export function checkProposal(
   situation: Situation,

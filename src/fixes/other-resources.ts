@@ -1,9 +1,9 @@
 // What a new way of comparing does to the rest of the app.
 import { type ConfigChange, configOf, withChange } from '../compare/config.ts';
 import { typingProblem } from '../compare/merge/structured-merge.ts';
-import { compareResource, schemaOf } from '../compare/reproduce.ts';
+import { compareResource, recordedDryRun, schemaOf } from '../compare/reproduce.ts';
 import type { Evidence } from '../evidence/evidence.ts';
-import { isPaired } from '../findings/facts.ts';
+import { isPaired, type PairedResource } from '../findings/facts.ts';
 import type { Jq } from '../jq/jq.ts';
 import { describeResource } from '../object/resource.ts';
 
@@ -12,15 +12,15 @@ const known = new WeakMap<Evidence, Map<string, string | undefined>>();
 const isServerSideDiff = ({ addCompareOptions, parameters }: ConfigChange): boolean =>
   addCompareOptions?.includes('ServerSideDiff=true') || parameters !== undefined;
 
+/** Server-side diff harms an object only by failing, and this tells at a fraction of the cost of modelling it. */
+const mayFailDryRun = (evidence: Evidence, resource: PairedResource): boolean =>
+  typingProblem(resource.target, schemaOf(evidence, resource)) !== undefined ||
+  (resource.status !== 'Synced' && recordedDryRun(evidence, resource.target)?.outcome !== 'accepted');
+
 function firstHarm(evidence: Evidence, change: ConfigChange, jq: Jq): string | undefined {
   const config = withChange(configOf(evidence), change);
   for (const resource of evidence.app.resources.filter(isPaired)) {
-    // Server-side diff can only fail on a Synced object, and a schema check tells that at a fraction of the cost.
-    const isSafe =
-      resource.status === 'Synced' &&
-      isServerSideDiff(change) &&
-      !typingProblem(resource.target, schemaOf(evidence, resource));
-    if (isSafe) continue;
+    if (isServerSideDiff(change) && !mayFailDryRun(evidence, resource)) continue;
     const result = compareResource(evidence, resource, { jq, config });
     const name = describeResource(resource.ref);
     if (result.verdict === 'Unknown') return `${name} would make the app Unknown: ${result.reason}`;

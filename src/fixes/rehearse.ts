@@ -44,14 +44,14 @@ export function rehearse(given: Stage, proposal: Proposal): Rehearsal {
   let after = before;
   let syncFailure: string | undefined;
   if (!target) after = compareOn(stage, null, proposal.sync?.prune ? null : live);
-  // The second round shows a fix that holds only until the writer has acted once more.
+  // The second round shows a fix that holds only until a controller has acted once more.
   for (let round = 0; target && round < 2 && before.status !== 'Unknown'; round++) {
     const result = syncOn(stage, target, proposal.sync?.replace ? null : live);
     if (result.outcome === 'failed') syncFailure = result.reason;
     live = afterControllers(stage, result.stored);
     seen.push(result.stored, live);
     after = compareOn(stage, actIn('render', stage, target), live);
-    if (after.status !== 'Synced' || stage.actors.length === 0) break;
+    if (after.status !== 'Synced' || !stage.actors.some(({ turn }) => turn === 'controller')) break;
   }
   const values = paths[0] ? seen.map((object) => valueAt(object, paths[0] ?? [])) : [];
   const liveValues = values.filter((value, index) => index === 0 || !equal(value, values[index - 1]));

@@ -11,6 +11,7 @@ import { parseYaml, toYaml } from '../object/yaml.ts';
 import type { Instruction, Proposal } from './fix.ts';
 import { fieldsOf, type Subject } from './subject.ts';
 
+export const SERVER_SIDE_DIFF_FOR_ALL = { 'controller.diff.server.side': 'true' };
 const INCLUDE_WEBHOOKS = 'IncludeMutationWebhook=true';
 
 const refresh = ({ app }: Evidence): Instruction => ({
@@ -84,7 +85,7 @@ export function serverSideDiff({ evidence, resource }: Subject): Proposal[] {
     kind: 'argocd',
     title: 'Turn on server-side diff for all apps',
     reason,
-    change: { parameters: { 'controller.diff.server.side': 'true' } },
+    change: { parameters: SERVER_SIDE_DIFF_FOR_ALL },
     steps: [{ text: 'Restart the application controller.' }],
     needsDecision: true,
     warnings: ['Only this app was checked. Any app whose manifests admission refuses becomes Unknown.', ...warnings],

@@ -12,9 +12,8 @@ export const integerFrom = (value: bigint): number | bigint =>
 function isDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (levels === 0) return true;
-  for (const child of Array.isArray(value) ? value : Object.values(value)) {
-    if (isDeeperThan(child, levels - 1)) return true;
-  }
+  if (Array.isArray(value)) return value.some((item) => isDeeperThan(item, levels - 1));
+  for (const key in value) if (isDeeperThan((value as Record<string, unknown>)[key], levels - 1)) return true;
   return false;
 }
 
@@ -45,7 +44,7 @@ export function parseJson(text: string, what: string): Json {
   if (isDeeperThan(value, LIMITS.nesting)) {
     throw new UserError(`${what} is nested more than ${LIMITS.nesting} levels deep.`);
   }
-  return MAY_HOLD_LARGE_INTEGER.test(text) ? parseKeepingDigits(text) : value;
+  return /\d{16}/.test(text) && MAY_HOLD_LARGE_INTEGER.test(text) ? parseKeepingDigits(text) : value;
 }
 
 export function tryParseJson(text: string | undefined): Json | undefined {

@@ -67,10 +67,19 @@ export const annotationOptions = (object: JsonObject | null | undefined, key: st
     .map((option) => option.trim())
     .filter(Boolean);
 
+/** A check reads one annotation many times in a row, and the model's caches go by identity. */
+const parsedLately = new Map<string, JsonObject | undefined>();
+const MOST_PARSED = 16;
+
 /** What the last client-side apply sent, if there was one. */
 export function lastAppliedOf(live: JsonObject | null | undefined): JsonObject | undefined {
-  const applied = tryParseJson(annotationOf(live, LAST_APPLIED));
-  return isObject(applied) ? applied : undefined;
+  const text = annotationOf(live, LAST_APPLIED);
+  if (text === undefined) return undefined;
+  if (parsedLately.has(text)) return parsedLately.get(text);
+  if (parsedLately.size === MOST_PARSED) parsedLately.clear();
+  const applied = tryParseJson(text);
+  parsedLately.set(text, isObject(applied) ? applied : undefined);
+  return parsedLately.get(text);
 }
 
 export const isBeingDeleted = (live: JsonObject | null): boolean => Boolean(dig(live, 'metadata', 'deletionTimestamp'));
