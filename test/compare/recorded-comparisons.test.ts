@@ -10,13 +10,19 @@ const lines = recordedLines('comparisons.jsonl');
 const titleOf = (line) => `${line.case}: ${line.trial}`;
 // Argo CD calls an object that git lacks unmodified, and OutOfSync all the same.
 const verdictOf = (line) => (line.modified || !line.target ? 'OutOfSync' : 'Synced');
-const missesWith = (change) =>
-  lines.filter((line) => compare({ ...inputOfLine(line), ...change(line) }).verdict !== verdictOf(line));
+const missesWith = (change, among = lines) =>
+  among.filter((line) => compare({ ...inputOfLine(line), ...change(line) }).verdict !== verdictOf(line));
 
 describe('the recorded comparisons of a real Argo CD', () => {
   it('all get its verdict', () => {
     expect(lines.length).toBe(569);
     expect(missesWith(() => ({})).map(titleOf)).toEqual([]);
+  });
+
+  it('get its verdict in the variations too', () => {
+    const variations = recordedLines('variation-comparisons.jsonl');
+    expect(variations.length).toBe(193);
+    expect(missesWith(() => ({}), variations).map(titleOf)).toEqual([]);
   });
 
   it('get its very two sides, but where it leaks a patch directive into them', () => {

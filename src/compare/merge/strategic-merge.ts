@@ -63,7 +63,7 @@ export function inOrder(targetKeys: readonly string[], liveKeys: readonly string
   return [...order, ...waiting.reverse()];
 }
 
-/** Items that share a key pair up in turn, but a change lands on the first of them, and a deletion takes them all. */
+/** Items that share a key pair up from the last, but a change lands on the first of them, and a deletion takes them all. */
 function mergeItems(sides: Sides<readonly Json[]>, list: Schema | undefined): readonly Json[] {
   const [lastApplied, target, live] = [
     byKey(sides.lastApplied, list),
@@ -79,8 +79,8 @@ function mergeItems(sides: Sides<readonly Json[]>, list: Schema | undefined): re
       hasStrategy(list, 'retainKeys'),
     ) ?? item;
   for (const [key, items] of target) {
-    for (const [turn, item] of items.entries()) {
-      const [applied, partner] = [lastApplied.get(key)?.[turn], live.get(key)?.[turn]];
+    for (const [turn, item] of items.toReversed().entries()) {
+      const [applied, partner] = [lastApplied, live].map((side) => side.get(key)?.at(-1 - turn));
       if (equal(mergeItem(applied, item, partner), partner)) continue;
       const [first, ...others] = merged.get(key) ?? [];
       merged.set(key, [mergeItem(applied, item, first), ...others]);
