@@ -56,13 +56,19 @@ function refuseAliasExpansion(documents: unknown[], text: string, what: string):
   visit(documents, 0);
 }
 
+/** These reasons repeat the text, which may be a password. */
+const QUOTES_VALUE = /unidentified alias|(unknown|undeclared) .*tag|tag (name|suffix) |cannot resolve/;
+
 /** A syntax error, with its place for those who show the text. */
 export class YamlError extends UserError {
   readonly line: number | undefined;
   readonly column: number | undefined;
   readonly reason: string;
 
-  constructor(what: string, { reason, mark }: YAMLException) {
+  constructor(what: string, { reason: given, mark }: YAMLException) {
+    const reason = QUOTES_VALUE.test(given)
+      ? 'an unknown alias or tag; a value that starts with * or ! must be in quotes'
+      : given;
     super(`${what} is not valid YAML: ${reason}${mark ? ` (line ${mark.line + 1})` : ''}.`);
     this.reason = reason;
     this.line = mark && mark.line + 1;
