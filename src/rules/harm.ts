@@ -12,9 +12,11 @@ export function sideEffect({ subject, removes }: Effect): Verdict | undefined {
   const harmful = uneven.filter(({ path }) => touches(subject.remaining(), path, subject));
   if (harmful[0]) {
     const { path, sides, differs } = harmful[0];
-    const advice = differs
-      ? 'A rule must select the same field on both sides.'
-      : 'Without this entry they would not: remove it.';
+    const takesAnotherItem = removes.some((each) => each.sides !== 'both' && each.sides !== sides);
+    const advice =
+      differs || takesAnotherItem
+        ? 'A rule must select the same field on both sides.'
+        : 'Without this entry they would not: remove it.';
     const [from, other] = sides === 'live' ? ['live', 'git'] : ['git', 'live'];
     return {
       problem: error(

@@ -69,6 +69,13 @@ function reverted(removals: readonly Removal[], subject: Paired, { config, jq }:
   return atStake.find(({ path, live }) => !equal(valueAt(stored, path), live));
 }
 
+const warning = (id: RuleProblem['id'], fact: string, advice: string): RuleProblem => ({
+  id,
+  severity: 'warning',
+  message: `${fact} ${advice}`,
+  advice,
+});
+
 export function nextSyncProblem(
   removals: readonly Removal[],
   subject: Subject,
@@ -83,28 +90,20 @@ export function nextSyncProblem(
   ];
   if (options.includes(RESPECT_IGNORE_DIFFERENCES)) {
     const list = frozenList(removals, paired, context);
-    const message = `With ${RESPECT_IGNORE_DIFFERENCES}, a sync sends live's whole ${describePath(list ?? [])} of ${resource}, so other changes to that list in git are never applied. Use ${ONLY_OUT_OF_SYNC} instead.`;
-    return list && { id: 'freezes-list', severity: 'warning', message };
+    const fact = `With ${RESPECT_IGNORE_DIFFERENCES}, a sync sends live's whole ${describePath(list ?? [])} of ${resource}, so other changes to that list in git are never applied.`;
+    return list && warning('freezes-list', fact, `Use ${ONLY_OUT_OF_SYNC} instead.`);
   }
   const lost = reverted(removals, paired, context);
   if (!lost) return undefined;
   const fact = `The rule only hides ${describePath(lost.path)}: a sync of ${resource} still puts git's value back.`;
-  if (!frozenList([lost], paired, context)) {
-    return {
-      id: 'not-respected',
-      severity: 'warning',
-      message: `${fact} Add the sync option ${RESPECT_IGNORE_DIFFERENCES}.`,
-    };
-  }
-  return options.includes(ONLY_OUT_OF_SYNC)
-    ? {
-        id: 'not-respected',
-        severity: 'note',
-        message: `${fact} With ${ONLY_OUT_OF_SYNC}, that happens only when something else in it changes.`,
-      }
-    : {
-        id: 'not-respected',
-        severity: 'warning',
-        message: `${fact} ${RESPECT_IGNORE_DIFFERENCES} would freeze the whole list, so add ${ONLY_OUT_OF_SYNC} instead.`,
-      };
+  if (!frozenList([lost], paired, context))
+    return warning('not-respected', fact, `Add the sync option ${RESPECT_IGNORE_DIFFERENCES}.`);
+  if (!options.includes(ONLY_OUT_OF_SYNC))
+    return warning(
+      'not-respected',
+      fact,
+      `${RESPECT_IGNORE_DIFFERENCES} would freeze the whole list, so add ${ONLY_OUT_OF_SYNC} instead.`,
+    );
+  const message = `${fact} With ${ONLY_OUT_OF_SYNC}, that happens only when something else in it changes.`;
+  return { id: 'not-respected', severity: 'note', message };
 }

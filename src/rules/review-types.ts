@@ -38,6 +38,8 @@ export interface RuleProblem {
   readonly severity: 'error' | 'warning' | 'note';
   /** Whole sentences. */
   readonly message: string;
+  /** The message's closing sentence, where that says what to do. */
+  readonly advice?: string;
 }
 
 export const error = (id: RuleProblemId, message: string): RuleProblem => ({ id, severity: 'error', message });
