@@ -1,3 +1,5 @@
+import { mayBeTheServers } from '../findings/admission-writer.ts';
+import { writer as asWriter } from '../findings/attribution.ts';
 import type { Inquiry } from '../findings/writer.ts';
 import { varies } from '../fixes/edits.ts';
 import { ignoreFields } from '../fixes/ignore.ts';
@@ -7,6 +9,8 @@ import { fieldsOf } from '../fixes/subject.ts';
 import { series } from '../text/words.ts';
 import type { Cause } from './cause.ts';
 import { describeChange } from './shared/wording.ts';
+
+const VERBS = ['rewrites', 'adds', 'removes'] as const;
 
 function notesOn(inquiry: Inquiry): string[] {
   const {
@@ -18,9 +22,12 @@ function notesOn(inquiry: Inquiry): string[] {
   } = inquiry;
   const isOpen =
     writer.confidence === 'possible' && writer.candidates.length > 0 && !resource.writes && !resource.probes;
+  const server =
+    inquiry.live === undefined ? 'the API server, which drops a field whose feature gate is off' : 'the API server';
+  const suspects = [...writer.candidates, ...(mayBeTheServers(inquiry) ? [server] : [])];
   const unread = writer.candidates.length === 0 && !evidence.cluster?.webhooks;
   return [
-    isOpen && `It could be ${series(writer.candidates, 'or')}. To prove which, pass --audit-log or --probe.`,
+    isOpen && `It could be ${series(suspects, 'or')}. To be sure, pass --audit-log or --probe.`,
     unread &&
       'The value changed on its way into the cluster, which points to a webhook or an admission policy. Naming it takes access to their configurations.',
     sent === 'no' && 'Git has also changed this field since the last sync.',
@@ -37,9 +44,16 @@ export const admissionMutation: Cause = {
     const { stage, writer } = inquiry.attribution;
     const isUnsupported = writer.type === 'api-server' && writer.confidence === 'possible';
     if (stage !== 'admission' || isUnsupported) return undefined;
+    // With no dry run to show it, a rewritten value is not the API server's doing just because no webhook matches today.
+    if (writer.type === 'api-server' && inquiry.dryRun === 'silent' && !mayBeTheServers(inquiry)) {
+      const gone = asWriter('webhook', null, 'possible');
+      const note =
+        'No webhook or policy that was read matches, so it has been changed or removed since, or was not among those read.';
+      return { writer: gone, ...describeChange(gone, inquiry, VERBS), notes: [note] };
+    }
     return {
       writer,
-      ...describeChange(writer, inquiry, ['rewrites', 'adds', 'removes']),
+      ...describeChange(writer, inquiry, VERBS),
       settledBySync: inquiry.dryRun === 'keeps-git',
       notes: notesOn(inquiry),
     };

@@ -1,64 +1,29 @@
 import { configOf } from '../compare/config.ts';
 import { applyModeOf } from '../compare/strategy.ts';
-import type { Evidence } from '../evidence/evidence.ts';
-import { clue, writer } from '../findings/attribution.ts';
+import { subject as asSubject, clue, writer } from '../findings/attribution.ts';
 import { kubectl } from '../findings/commands.ts';
-import type { Instruction, Proposal } from '../fixes/fix.ts';
+import { isScaledToZero } from '../findings/facts.ts';
+import type { Proposal } from '../fixes/fix.ts';
 import { ignoreFields } from '../fixes/ignore.ts';
-import { amended, removeFromGit } from '../fixes/propose.ts';
+import { amended, forgettingFirst, removeFromGit } from '../fixes/propose.ts';
 import { serverSideApply } from '../fixes/settings.ts';
 import type { Subject } from '../fixes/subject.ts';
-import { dig, listAt, textAt } from '../object/json.ts';
 import { toPointer } from '../object/path.ts';
-import { type KubeObject, nameOf, type ResourceRef, refOf } from '../object/resource.ts';
+import type { KubeObject, ResourceRef } from '../object/resource.ts';
 import { shellCommand } from '../text/escape.ts';
 import type { Cause } from './cause.ts';
+import { mayScaleToZero, nameScaler, scalersOf } from './shared/scalers.ts';
 import { describeChange } from './shared/wording.ts';
 
 const HPA_MANAGER = 'kube-controller-manager';
 
-const scalerLists = new WeakMap<Evidence, KubeObject[]>();
-
-/** The HPAs and ScaledObjects that target the resource, from the cluster and from the app itself. */
-function scalersOf(evidence: Evidence, ref: ResourceRef): KubeObject[] {
-  const { autoscalers = [], resources } = evidence.app;
-  const all =
-    scalerLists.get(evidence) ??
-    [...autoscalers, ...resources.flatMap(({ live }) => live ?? [])].filter(
-      ({ kind }) => kind === 'HorizontalPodAutoscaler' || kind === 'ScaledObject',
-    );
-  scalerLists.set(evidence, all);
-  return all.filter((scaler) => {
-    const scaled = dig(scaler, 'spec', 'scaleTargetRef');
-    return (
-      textAt(scaled, 'name') === ref.name &&
-      (textAt(scaled, 'kind') ?? 'Deployment') === ref.kind &&
-      refOf(scaler).namespace === ref.namespace
-    );
-  });
-}
-
-function nameScaler(scalers: readonly KubeObject[]): string {
-  const owners = scalers.flatMap((each) => listAt(each, 'metadata', 'ownerReferences'));
-  const keda =
-    scalers.filter(({ kind }) => kind === 'ScaledObject').map(nameOf)[0] ??
-    textAt(
-      owners.find((each) => dig(each, 'kind') === 'ScaledObject'),
-      'name',
-    );
-  if (keda) return `KEDA's ScaledObject ${keda}`;
-  return scalers[0] ? `HPA ${nameOf(scalers[0])}` : 'An autoscaler';
-}
-
-const forgetReplicas = (ref: ResourceRef): Instruction => ({
-  text: 'Delete spec.replicas from the last-applied annotation, and let no sync run until the commit is in. Otherwise the next sync scales to 1 once.',
-  command: kubectl('apply edit-last-applied', ref),
-});
-
 function gitFixes(subject: Subject, ref: ResourceRef, target: KubeObject): Proposal[] {
   const [finding] = subject.findings;
   if (finding.git === undefined) {
-    const step = { ...forgetReplicas(ref), text: 'Delete spec.replicas from the annotation.' };
+    const step = {
+      text: 'Delete spec.replicas from the annotation.',
+      command: kubectl('apply edit-last-applied', ref),
+    };
     return [
       {
         kind: 'action',
@@ -78,7 +43,8 @@ function gitFixes(subject: Subject, ref: ResourceRef, target: KubeObject): Propo
     return amended(removal, {
       drawback: 'With Replace=true every sync would then scale to 1, until the autoscaler acts.',
     });
-  return mode === 'client-side' ? amended(removal, { first: [forgetReplicas(ref)], clearsLastApplied: true }) : removal;
+  const first = forgettingFirst(ref, finding.path, 'Otherwise the next sync scales to 1 once.');
+  return mode === 'client-side' ? amended(removal, first) : removal;
 }
 
 export const autoscaler: Cause = {
@@ -93,13 +59,19 @@ export const autoscaler: Cause = {
     const manager = attribution.stage === 'other-writer' ? attribution.writer.name : null;
     const isScalersManager = manager === HPA_MANAGER || (manager?.startsWith('keda') ?? false);
     const isOnlySuspect = !hasManagedFields && scalers.length > 0 && sent !== 'no';
-    if (!isScalersManager && !isOnlySuspect) return undefined;
+    const isIdle = manager === null && isScaledToZero(inquiry) && mayScaleToZero(scalers);
+    // The autoscaler overrules a count that was set by hand, so that count must not go into git.
+    const isOverruled = attribution.writer.type === 'person' && scalers.length > 0 && inquiry.live !== 0;
+    if (!isScalersManager && !isOnlySuspect && !isIdle && !isOverruled) return undefined;
     const name = nameScaler(scalers);
     const isUnread = evidence.app.autoscalers === undefined;
     const absent = isUnread ? "the cluster's autoscalers were not read" : 'none does now; it may have been deleted';
     return {
       ...describeChange(name, inquiry, ['sets', 'sets', 'removes']),
-      writer: isScalersManager ? attribution.writer : writer('controller', HPA_MANAGER, 'possible'),
+      writer: manager === null ? writer('controller', isIdle ? 'keda' : HPA_MANAGER, 'possible') : attribution.writer,
+      ...(isOverruled && {
+        headline: `${asSubject(attribution.writer)} set spec.replicas to ${inquiry.live}, but ${name} decides the count; git says ${inquiry.git ?? 'nothing'}.`,
+      }),
       clues: [
         clue(
           scalers.length > 0 || (isUnread && 'unknown'),

@@ -1,7 +1,9 @@
 import { ignoreFields } from '../fixes/ignore.ts';
-import { changeWriter, declareLive } from '../fixes/propose.ts';
+import { amended, changeWriter, declareLive } from '../fixes/propose.ts';
 import { ignoreAggregatedRoles } from '../fixes/settings.ts';
+import { isItemStep } from '../object/path.ts';
 import type { Cause } from './cause.ts';
+import { goesStale, keepsChanging } from './shared/steering.ts';
 import { describeChange } from './shared/wording.ts';
 
 export const controllerAddition: Cause = {
@@ -13,12 +15,17 @@ export const controllerAddition: Cause = {
     return {
       writer,
       ...describeChange(writer, inquiry, ['sets', 'adds', 'removes']),
-      notes: ['Argo CD compares this list whole, so an item that git lacks counts as a difference.'],
+      notes: [
+        `Argo CD compares the ${inquiry.path.some(isItemStep) ? 'list' : 'map'} around it whole, so what git lacks there counts as a difference.`,
+      ],
     };
   },
 
   propose(subject) {
-    const declared = declareLive(subject, 'The list in git is then the list that the controller wants.');
+    const declared = amended(
+      declareLive(subject, 'Git then has all that the controller wants there.'),
+      keepsChanging(subject) ? goesStale(subject) : {},
+    );
     const isGenerated = declared.every(({ drawback }) => drawback);
     return [
       ...declared,

@@ -1,10 +1,14 @@
 import { subject as asSubject } from '../findings/attribution.ts';
 import { auditedWriter } from '../findings/other-writer.ts';
 import { productNamed } from '../findings/products.ts';
+import { isTrackingMark } from '../findings/tracking.ts';
 import { ignoreFields } from '../fixes/ignore.ts';
 import { amended, changeWriter, declareLive, leaveToWriter, syncNow } from '../fixes/propose.ts';
+import { fieldsOf } from '../fixes/subject.ts';
 import type { Cause } from './cause.ts';
 import { deletionOf, nameObject } from './shared/objects.ts';
+import { goesStale, keepsChanging } from './shared/steering.ts';
+import { trackByAnnotation } from './shared/track-by-annotation.ts';
 import { describeChange, inRow } from './shared/wording.ts';
 
 export const controllerOverwrite: Cause = {
@@ -33,15 +37,20 @@ export const controllerOverwrite: Cause = {
         ...syncNow(subject, 'Sync to create it again', 'It lasts until the controller deletes it again.'),
       ];
     // A controller that sets a number is steering something, such as traffic or capacity.
-    const steers =
-      productNamed(writer.product)?.keepsChanging || subject.findings.some(({ live }) => typeof live === 'number');
-    const drawback = `${asSubject(writer)} will set other values later, and the app is then OutOfSync again.`;
-    const declared = amended(declareLive(subject), steers ? { drawback } : {});
+    const steers = keepsChanging(subject) || subject.findings.some(({ live }) => typeof live === 'number');
+    const declared = amended(declareLive(subject), steers ? goesStale(subject) : {});
     const left = leaveToWriter(subject);
     const isDeclaringBetter = declared.some((fix) => !fix.drawback) || left.length === 0;
-    return [
+    const givingWay = [
       ...(isDeclaringBetter ? declared : left),
       ...ignoreFields(subject, steers ? 'it keeps changing, so git cannot hold it' : undefined),
+    ];
+    const drawback = `${writer.product} would go on deploying this object too, so the next change in either starts the fight again.`;
+    return [
+      ...(fieldsOf(subject).some(isTrackingMark)
+        ? trackByAnnotation(subject, 'The label is then free for others to set.')
+        : []),
+      ...amended(givingWay, productNamed(writer.product)?.deploys ? { drawback } : {}),
       ...changeWriter(subject),
     ];
   },

@@ -1,35 +1,27 @@
 import { COMPARE_OPTIONS, SYNC_OPTIONS, TRACKING_ID } from '../evidence/application.ts';
 import { subject as asSubject, clue, describeWriter, writer } from '../findings/attribution.ts';
 import { productNamed } from '../findings/products.ts';
+import { managersOfMark, TRACKING_ANNOTATION, trackingLabel } from '../findings/tracking.ts';
 import type { Proposal } from '../fixes/fix.ts';
 import { inArgocdCm } from '../fixes/settings.ts';
 import type { Subject } from '../fixes/subject.ts';
 import { listAt } from '../object/json.ts';
 import { annotationOf } from '../object/resource.ts';
 import { parseYaml, toYaml } from '../object/yaml.ts';
-import { managedFieldsOf, ownersOf } from '../ownership/managed-fields.ts';
+import { managedFieldsOf } from '../ownership/managed-fields.ts';
 import { roleOf } from '../ownership/managers.ts';
 import type { Cause } from './cause.ts';
 import { nameObject } from './shared/objects.ts';
+import { trackByAnnotation } from './shared/track-by-annotation.ts';
 import { inRow } from './shared/wording.ts';
-
-function trackByAnnotation({ evidence }: Subject): Proposal[] {
-  if (evidence.argocd.trackingMethod?.startsWith('annotation')) return [];
-  const setting = inArgocdCm(evidence, 'application.resourceTrackingMethod', 'annotation');
-  return [
-    {
-      ...setting,
-      title: 'Track resources by annotation',
-      reason: 'The annotation names its own object, so a copy of it marks nothing.',
-      steps: [{ text: 'Sync every app once, without prune, so that its objects get the annotation.' }],
-      needsDecision: true,
-    },
-  ];
-}
 
 function excludeKind({ evidence, resource }: Subject): Proposal[] {
   if (!resource) return [];
   const { group, kind } = resource.ref;
+  const isDeclared = evidence.app.resources.some(
+    ({ ref, target }) => target && ref.group === group && ref.kind === kind,
+  );
+  if (isDeclared || (group === '' && ['Secret', 'ConfigMap'].includes(kind))) return [];
   const key = 'resource.exclusions';
   const exclusions = [
     ...listAt(parseYaml(evidence.argocd.config?.[key] ?? '', key)),
@@ -48,7 +40,7 @@ function excludeKind({ evidence, resource }: Subject): Proposal[] {
 export const copiedTracking: Cause = {
   id: 'copied-tracking',
 
-  inObject({ ref, target, live, status }, { argocd }) {
+  inObject({ ref, target, live, status }, evidence) {
     const entries = managedFieldsOf(live);
     if (
       target ||
@@ -59,10 +51,10 @@ export const copiedTracking: Cause = {
     )
       return undefined;
     const mark =
-      argocd.trackingMethod?.startsWith('annotation') && annotationOf(live, TRACKING_ID)
-        ? ['annotations', TRACKING_ID]
-        : ['labels', argocd.appLabelKey ?? 'app.kubernetes.io/instance'];
-    const manager = ownersOf(live, ['metadata', ...mark], () => false)[0]?.manager;
+      evidence.argocd.trackingMethod?.startsWith('annotation') && annotationOf(live, TRACKING_ID)
+        ? TRACKING_ANNOTATION
+        : trackingLabel(evidence);
+    const [manager] = managersOfMark(live, mark);
     const who = manager
       ? writer(roleOf(manager) === 'person' ? 'person' : 'controller', manager, 'likely')
       : writer('controller', null, 'possible');
@@ -75,7 +67,7 @@ export const copiedTracking: Cause = {
         clue(
           manager ? true : 'unknown',
           'Another manager set the mark',
-          manager ? `managedFields credits ${manager} with ${mark[1]}` : 'nobody owns it',
+          manager ? `managedFields credits ${manager} with ${mark.at(-1)}` : 'nobody owns it',
         ),
       ],
       notes: ['Do not sync with prune until this is settled.'],
@@ -85,7 +77,7 @@ export const copiedTracking: Cause = {
   propose(subject) {
     const [{ writer: who }] = subject.findings;
     return [
-      ...trackByAnnotation(subject),
+      ...trackByAnnotation(subject, 'The annotation names its own object, so a copy of it marks nothing.'),
       {
         kind: 'mutator',
         title: `Stop ${describeWriter(who)} from copying the mark`,

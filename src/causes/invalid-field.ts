@@ -2,19 +2,37 @@ import { recordedDryRun } from '../compare/reproduce.ts';
 import { clue, writer } from '../findings/attribution.ts';
 import type { Recognition } from '../findings/build.ts';
 import type { FieldFacts } from '../findings/facts.ts';
+import type { Inquiry } from '../findings/writer.ts';
 import { removal } from '../fixes/edits.ts';
 import type { Proposal } from '../fixes/fix.ts';
 import { ignoreFields } from '../fixes/ignore.ts';
 import { REVERT, removeFromGit } from '../fixes/propose.ts';
 import { fieldsOf, type Subject } from '../fixes/subject.ts';
-import { dig, fingerprint, isList, type Json, listAt } from '../object/json.ts';
-import { describePath, type FieldPath, fieldName, shortPath, toPointer, valueAt } from '../object/path.ts';
+import { dig, fingerprint, isEmptyValue, isList, type Json } from '../object/json.ts';
+import { describePath, type FieldPath, fieldName, isItemStep, shortPath, toPointer, valueAt } from '../object/path.ts';
 import { rejectsKey, schemaAt, schemaIn } from '../object/schema.ts';
 import { shellCommand } from '../text/escape.ts';
 import type { Cause } from './cause.ts';
 import { intendedPath } from './shared/misplaced.ts';
 
 const SERVER_OWNED = /^\/(status(\/|$)|metadata\/(uid|resourceVersion|generation|creationTimestamp|selfLink)$)/;
+
+/** The API server overwrites this old name with `serviceAccountName`. */
+const isOverriddenAlias = ({ path, builtIn, git, live, resource }: FieldFacts): boolean =>
+  builtIn &&
+  path.at(-1) === 'serviceAccount' &&
+  git !== undefined &&
+  live !== undefined &&
+  valueAt(resource.target, [...path.slice(0, -1), 'serviceAccountName']) === live;
+
+/** The schema lists a field even where its feature gate is off. */
+const isSwitchedOff = ({ builtIn, git, live, path, dryRun, attribution: { writer } }: Inquiry): boolean =>
+  builtIn &&
+  live === undefined &&
+  !isEmptyValue(git) &&
+  !isItemStep(path.at(-1)) &&
+  dryRun === 'reproduces' &&
+  writer.type === 'api-server';
 
 function isUnknownToSchema({ path, schema, live, sent, evidence, resource }: FieldFacts): string | undefined {
   const key = path.at(-1);
@@ -61,8 +79,7 @@ function correction(subject: Subject, facts: FieldFacts): Proposal[] {
   } = facts;
   const repeats = withoutRepeats(facts);
   if (repeats && !isUnknownToSchema(facts)) {
-    const dropped = listAt(valueAt(facts.resource.target, repeats.list)).length - repeats.kept.length;
-    const reason = `Of items with one ${repeats.key} the last counts, so the ${dropped} before it can go.`;
+    const reason = `Where items share a ${repeats.key}, the last one counts, so the others can go.`;
     const warnings = ['The first sync after this can delete both copies. Sync twice.'];
     return [
       {
@@ -76,7 +93,7 @@ function correction(subject: Subject, facts: FieldFacts): Proposal[] {
     ];
   }
   const removed = removeFromGit(subject, 'It has never had any effect, so nothing changes in the cluster.');
-  const intended = SERVER_OWNED.test(toPointer(path)) ? undefined : intendedPath(facts);
+  const intended = isUnknownToSchema(facts) && !SERVER_OWNED.test(toPointer(path)) ? intendedPath(facts) : undefined;
   if (!intended || git === undefined) return removed;
   const isRename = intended.length === path.length;
   const corrected: Proposal = {
@@ -128,6 +145,20 @@ export const invalidField: Cause = {
         `git declares the server's ${field}`,
         `Git declares ${field}, which belongs to the cluster.`,
         'an apply cannot set it',
+      );
+    }
+    if (isOverriddenAlias(inquiry)) {
+      return invalid(
+        'serviceAccountName overrides serviceAccount',
+        'Git gives serviceAccount and serviceAccountName different values, and the API server stores the second in both.',
+        'serviceAccount is an old name for serviceAccountName',
+      );
+    }
+    if (isSwitchedOff(inquiry)) {
+      return invalid(
+        `the API server drops ${fieldName(path)}`,
+        `The API server drops ${field}, probably because the field's feature gate is off in this cluster.`,
+        'a dry run loses it, and no webhook or policy is left that could have removed it',
       );
     }
     const repeats =

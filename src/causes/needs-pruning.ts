@@ -3,7 +3,7 @@ import { holdsMask } from '../evidence/mask.ts';
 import { clue, nobody } from '../findings/attribution.ts';
 import { argocdApp, kubectl, syncResource } from '../findings/commands.ts';
 import type { Proposal } from '../fixes/fix.ts';
-import { REVERT } from '../fixes/propose.ts';
+import { amended, REVERT } from '../fixes/propose.ts';
 import { dig, keysOf } from '../object/json.ts';
 import { withValueAt } from '../object/path.ts';
 import {
@@ -15,6 +15,7 @@ import {
 } from '../object/resource.ts';
 import type { Cause } from './cause.ts';
 import { nameObject } from './shared/objects.ts';
+import { userOf } from './shared/users.ts';
 
 const LOST_WITH: Readonly<Record<string, string>> = {
   PersistentVolumeClaim: 'the data on its volume',
@@ -48,8 +49,9 @@ function putBack(ref: ResourceRef, live: KubeObject): Proposal {
 export const needsPruning: Cause = {
   id: 'needs-pruning',
 
-  inObject({ ref, target, live }, { app }) {
+  inObject({ ref, target, live }, evidence) {
     if (target || !live) return undefined;
+    const user = userOf(evidence, ref);
     const lost = lostWith(ref);
     const isProtected = annotationOptions(live, SYNC_OPTIONS).includes('Prune=false');
     return {
@@ -62,10 +64,11 @@ export const needsPruning: Cause = {
         clue(true, 'It belongs to this app', "it has the app's tracking mark"),
       ],
       notes: [
+        ...(user ? [`${nameObject(user)} still refers to it in git.`] : []),
         ...(lost ? [`Pruning it deletes ${lost}.`] : []),
         ...(isProtected ? ['It is marked Prune=false, so no sync removes it.'] : []),
       ],
-      command: argocdApp('history', app.application),
+      command: argocdApp('history', evidence.app.application),
     };
   },
 
@@ -99,6 +102,10 @@ export const needsPruning: Cause = {
       sync: { prune: true },
       steps: [{ text: 'Sync it with prune.', command: syncResource(evidence.app.application, ref, '--prune') }],
     };
-    return [...(settledBySync ? [prune] : []), keep, putBack(ref, live)];
+    const user = userOf(evidence, ref);
+    const prunes = settledBySync ? [prune] : [];
+    if (!user) return [...prunes, keep, putBack(ref, live)];
+    const drawback = `${nameObject(user)} still refers to it, and would break unless something else creates it.`;
+    return [putBack(ref, live), keep, ...amended(prunes, { drawback })];
   },
 };

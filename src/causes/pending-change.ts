@@ -1,21 +1,56 @@
+import { configOf } from '../compare/config.ts';
+import { recordedDryRun } from '../compare/reproduce.ts';
+import { isImmutable } from '../compare/server/immutable.ts';
+import { applyModeOf } from '../compare/strategy.ts';
 import { automationOf } from '../evidence/application.ts';
 import { isMasked } from '../evidence/mask.ts';
 import { clue, nobody } from '../findings/attribution.ts';
+import type { Recognition } from '../findings/build.ts';
 import { argocdApp } from '../findings/commands.ts';
+import type { FieldFacts } from '../findings/facts.ts';
 import { shortRevision, syncedState } from '../findings/sync-history.ts';
+import { isTrackingMark } from '../findings/tracking.ts';
 import { brief } from '../findings/values.ts';
 import type { Inquiry } from '../findings/writer.ts';
 import { amended, syncNow } from '../fixes/propose.ts';
 import { foreseenRefusal } from '../fixes/stage.ts';
+import { fieldsOf } from '../fixes/subject.ts';
 import { equal } from '../object/json.ts';
 import { shortPath } from '../object/path.ts';
 import type { Cause } from './cause.ts';
 import { hasVanished, nameObject } from './shared/objects.ts';
 import { isUnapplied } from './shared/pending.ts';
+import { IMMUTABLE, recreate } from './shared/recreate.ts';
 import { takeBack } from './shared/take-back.ts';
 import { coreOfMessage } from './shared/wording.ts';
 
 const SUMMARY = 'git is ahead; a sync will deploy it';
+
+const RULE_OUT_RANDOM = {
+  text: 'Make sure that the new secret value is meant. If the chart made it up, the sync replaces a password that is in use.',
+};
+
+const UNMARKED: Recognition = {
+  writer: nobody('likely'),
+  summary: 'the tracking mark is missing; a sync adds it',
+  headline: "The object lacks Argo CD's tracking mark, which a sync adds.",
+  settledBySync: true,
+  notes: ['That is usual after adopting an object, or when the tracking method changes, as it does in Argo CD 3.0.'],
+};
+
+/** Why a sync would be refused: by a dry run, or without one by what is known to be immutable. */
+function refusalOf({ evidence, resource: { target, live }, path }: Inquiry): string | undefined {
+  const refusal = foreseenRefusal(evidence, target);
+  if (refusal) return `A dry run of this manifest is refused: ${coreOfMessage(refusal)}.`;
+  const isUntried = !recordedDryRun(evidence, target) && applyModeOf(configOf(evidence), target) !== 'replace';
+  return isUntried && isImmutable(live, path)
+    ? `${shortPath(path)} is immutable, so a sync would be refused.`
+    : undefined;
+}
+
+/** After any new commit, a chart's random secret looks just like one that someone changed. */
+const mayBeGenerated = ({ git, live, evidence }: FieldFacts): boolean =>
+  isMasked(git) && live !== undefined && evidence.app.application.status?.sourceType === 'Helm';
 
 function headlineOf({ path, git, live, reordered }: Inquiry): string {
   const field = shortPath(path);
@@ -31,6 +66,8 @@ export const pendingChange: Cause = {
   id: 'pending-change',
 
   inField(inquiry) {
+    if (isTrackingMark(inquiry) && inquiry.live === undefined && inquiry.attribution.stage === 'unknown')
+      return UNMARKED;
     if (!isUnapplied(inquiry)) return undefined;
     const {
       sent,
@@ -42,8 +79,7 @@ export const pendingChange: Cause = {
     const wasApplied =
       git === undefined && inquiry.owners.some(({ extent, operation }) => extent === 'field' && operation === 'Apply');
     const isSure = sent === 'no' || wasApplied || !everApplied || (dryRun === 'keeps-git' && inquiry.hasManagedFields);
-    const refusal = foreseenRefusal(inquiry.evidence, inquiry.resource.target);
-    const mayBeGenerated = isMasked(git) && app.application.status?.sourceType === 'Helm';
+    const refusal = refusalOf(inquiry);
     return {
       writer: nobody(isSure ? 'likely' : 'possible'),
       summary: refusal ? 'git is ahead, and a sync would be refused' : isSure ? SUMMARY : 'git is probably ahead',
@@ -52,13 +88,13 @@ export const pendingChange: Cause = {
         : `Git and live differ in ${shortPath(inquiry.path)}, probably because git has changed since the last sync.`,
       settledBySync: !refusal,
       notes: [
-        ...(refusal ? [`A dry run of this manifest is refused: ${coreOfMessage(refusal)}.`] : []),
+        ...(refusal ? [refusal] : []),
         ...(isSure
           ? []
           : [
               'Nothing records what Argo CD last sent, so a change by a webhook or a removal by hand would look the same.',
             ]),
-        ...(mayBeGenerated
+        ...(mayBeGenerated(inquiry)
           ? [
               'If nobody changed this value, the chart may make it anew at each render. With --repo, two renders can tell.',
             ]
@@ -99,13 +135,18 @@ export const pendingChange: Cause = {
   },
 
   propose(subject) {
-    if (!subject.findings[0].settledBySync) return takeBack(subject);
+    const refused = subject.findings.filter(({ settledBySync }) => !settledBySync);
+    if (refused.length > 0) {
+      const isFixed = refused.some(({ notes }) => notes.some((note) => IMMUTABLE.test(note)));
+      return [...takeBack(subject), ...(isFixed ? recreate(subject) : [])];
+    }
     const { application } = subject.evidence.app;
     const reason = automationOf(application)
-      ? 'Nothing is wrong. Automated sync will do it, unless a sync window holds it back.'
-      : 'Nothing is wrong: the change only waits for a sync.';
+      ? 'The change only waits for a sync. Automated sync will do it, unless a sync window holds it back.'
+      : 'The change only waits for a sync.';
     // A commit is meant to go out whole, with its hooks.
     return amended(syncNow(subject, 'Sync the app', reason), {
+      ...(fieldsOf(subject).some(mayBeGenerated) && { first: [RULE_OUT_RANDOM] }),
       steps: [{ text: 'Sync.', command: argocdApp('sync', application) }],
     });
   },

@@ -1,8 +1,9 @@
+import { isImmutable } from '../compare/server/immutable.ts';
 import { subject as asSubject, clue } from '../findings/attribution.ts';
 import { brief } from '../findings/values.ts';
 import { isRequired } from '../fixes/edits.ts';
 import { ignoreFields } from '../fixes/ignore.ts';
-import { removeFromGit } from '../fixes/propose.ts';
+import { amended, forgettingFirst, removeFromGit } from '../fixes/propose.ts';
 import { ignoreAggregatedRoles, serverSideDiff } from '../fixes/settings.ts';
 import { fieldsOf } from '../fixes/subject.ts';
 import { isEmptyValue, type Json } from '../object/json.ts';
@@ -12,7 +13,7 @@ import { inRow } from './shared/wording.ts';
 
 const DUMMY = /^\W*(placeholder|change[-_ ]?me|replace[-_ ]?me|dummy|todo|tbd|unset|x{3,}|\\n)?\W*$/i;
 
-/** `false` and 0 are choices, not blanks. Base64 is looked through, as `Cg==` is only a line break. */
+/** `false` and 0 are choices, except to the API server. Base64 is looked through, as `Cg==` is only a line break. */
 function isBlank(value: Json | undefined): boolean {
   if (typeof value !== 'string') return typeof value === 'object' && isEmptyValue(value);
   const decoded = /^([\w+/]{4})*[\w+/]{2}[\w+/=]=$|^([\w+/]{4}){2,}$/.test(value)
@@ -26,7 +27,8 @@ export const placeholder: Cause = {
   id: 'placeholder',
 
   inField({ attribution: { stage, writer }, git, live, path }) {
-    if (stage === 'unknown' || writer.type === 'person' || !isBlank(git) || isEmptyValue(live)) return undefined;
+    const isUnset = isBlank(git) || (git === 0 && writer.type === 'api-server');
+    if (stage === 'unknown' || writer.type === 'person' || !isUnset || isEmptyValue(live)) return undefined;
     const act = `${asSubject(writer)} fills in ${shortPath(path)}`;
     return {
       writer,
@@ -39,8 +41,13 @@ export const placeholder: Cause = {
   propose(subject) {
     const byAdmission = subject.findings[0].writer.type !== 'controller';
     const mayGo = !fieldsOf(subject).some(isRequired);
+    const removal = mayGo ? removeFromGit(subject, 'A field that git does not mention may be filled in freely.') : [];
+    const fixed = fieldsOf(subject).find(
+      ({ hasLastApplied, resource, path }) => hasLastApplied && isImmutable(resource.live, path),
+    );
+    const refused = 'Otherwise the next sync tries to clear the field, which is refused.';
     return [
-      ...(mayGo ? removeFromGit(subject, 'A field that git does not mention may be filled in freely.') : []),
+      ...(fixed ? amended(removal, forgettingFirst(fixed.resource.ref, fixed.path, refused)) : removal),
       ...ignoreFields(subject, 'git holds only a placeholder'),
       ...ignoreAggregatedRoles(subject),
       ...(byAdmission ? serverSideDiff(subject) : []),

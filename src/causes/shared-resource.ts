@@ -1,27 +1,37 @@
 import { instanceName, TRACKING_ID } from '../evidence/application.ts';
 import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
 import { clue, writer } from '../findings/attribution.ts';
+import { managersOfMark, TRACKING_ANNOTATION, trackingLabel } from '../findings/tracking.ts';
 import { REVERT } from '../fixes/propose.ts';
-import { annotationOf, labelOf } from '../object/resource.ts';
+import { textAt } from '../object/json.ts';
+import type { FieldPath } from '../object/path.ts';
+import { annotationOf, type KubeObject } from '../object/resource.ts';
+import { roleOf } from '../ownership/managers.ts';
 import { shellCommand } from '../text/escape.ts';
 import type { Cause } from './cause.ts';
 import { nameObject } from './shared/objects.ts';
 
+/** A mark that only a controller or a person wrote shows no second app, whatever Argo CD warns of. */
+function isSetByOthers(live: KubeObject, mark: FieldPath): boolean {
+  const managers = managersOfMark(live, mark);
+  return managers.length > 0 && managers.every((manager) => roleOf(manager) !== 'argocd');
+}
+
 /** The app whose tracking mark the live object has, if that is another app. */
-function otherApp(
-  { ref, target, live }: ResourceEvidence,
-  { argocd, app: { application } }: Evidence,
-): string | undefined {
+function otherApp({ ref, target, live }: ResourceEvidence, evidence: Evidence): string | undefined {
+  if (!live) return undefined;
+  const { application } = evidence.app;
   const [, tracker, tracked] = /^([^:]+):(.*)$/.exec(annotationOf(live, TRACKING_ID) ?? '') ?? [];
   const isAboutThisObject = tracked?.startsWith(`${ref.group}/${ref.kind}:`) && tracked.endsWith(`/${ref.name}`);
   if (annotationOf(target, TRACKING_ID) && isAboutThisObject)
-    return tracker === instanceName(application) ? undefined : tracker;
+    return tracker === instanceName(application) || isSetByOthers(live, TRACKING_ANNOTATION) ? undefined : tracker;
   // Charts set this label too, so it names an app only where Argo CD says that the object is shared.
   const isWarned = application.status?.conditions?.some(
     ({ type, message }) => type === 'SharedResourceWarning' && message?.startsWith(`${ref.kind}/${ref.name} `),
   );
-  const label = labelOf(live, argocd.appLabelKey ?? 'app.kubernetes.io/instance');
-  return isWarned && label !== instanceName(application) ? label : undefined;
+  const mark = trackingLabel(evidence);
+  const label = textAt(live, ...mark);
+  return isWarned && label !== instanceName(application) && !isSetByOthers(live, mark) ? label : undefined;
 }
 
 export const sharedResource: Cause = {

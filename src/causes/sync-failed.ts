@@ -1,7 +1,7 @@
 import type { Evidence } from '../evidence/evidence.ts';
 import { clue, nobody, writer } from '../findings/attribution.ts';
 import type { Recognition } from '../findings/build.ts';
-import { argocdApp, syncResource } from '../findings/commands.ts';
+import { argocdApp } from '../findings/commands.ts';
 import type { Writer } from '../findings/finding.ts';
 import { applyFailure, presentFailure } from '../findings/sync-history.ts';
 import type { Proposal } from '../fixes/fix.ts';
@@ -11,10 +11,9 @@ import type { ResourceRef } from '../object/resource.ts';
 import type { Cause } from './cause.ts';
 import { nameObject } from './shared/objects.ts';
 import { isUnapplied } from './shared/pending.ts';
+import { IMMUTABLE, recreate } from './shared/recreate.ts';
 import { takeBack } from './shared/take-back.ts';
 import { coreOfMessage } from './shared/wording.ts';
-
-const IMMUTABLE = /immutable|updates to .* are forbidden|may not change|cannot change/i;
 
 function refuser(message: string): [Writer, string] {
   const policy = /AdmissionPolicy '([^']+)'/.exec(message)?.[1];
@@ -39,34 +38,20 @@ function refused({ app: { application } }: Evidence, ref: ResourceRef): Recognit
     writer: who,
     summary: `${what} ${nameObject(ref)}`,
     headline: `The last sync could not apply ${nameObject(ref)}: ${coreOfMessage(message)}.`,
-    clues: [clue(false, 'The last sync applied it', coreOfMessage(message))],
+    clues: [clue(false, 'The last sync applied it', 'its result for this object is SyncFailed')],
     command: argocdApp('get', application, '--show-operation'),
   };
 }
 
-function wayRound({ evidence, resource, findings: [{ writer: who, headline }] }: Subject): Proposal[] {
+function wayRound(subject: Subject): Proposal[] {
+  const [{ writer: who, headline }] = subject.findings;
   if (who.type === 'webhook' || who.type === 'admission-policy') {
     const title = /failed calling webhook/.test(headline)
       ? `Bring webhook ${who.name} back up`
       : `Ask for an exception from ${who.name}`;
     return [{ kind: 'mutator', title, reason: 'Then sync again.', stopsWriter: true, needsDecision: true }];
   }
-  if (!resource || !IMMUTABLE.test(headline)) return [];
-  return [
-    {
-      kind: 'action',
-      title: `Delete ${nameObject(resource.ref)} and create it anew`,
-      reason: 'An immutable field can change in no other way.',
-      sync: { replace: true },
-      steps: [
-        {
-          text: 'Sync it with replace and force.',
-          command: syncResource(evidence.app.application, resource.ref, '--replace', '--force'),
-        },
-      ],
-      drawback: 'The object is deleted first: its Pods stop, and what it stores is lost.',
-    },
-  ];
+  return IMMUTABLE.test(headline) ? recreate(subject) : [];
 }
 
 export const syncFailed: Cause = {

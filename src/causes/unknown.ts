@@ -1,6 +1,7 @@
 import { qualifiedName, syncStatusOf } from '../evidence/application.ts';
 import { clue, nobody } from '../findings/attribution.ts';
 import { argocdApp, controllerLog } from '../findings/commands.ts';
+import { isScaledToZero } from '../findings/facts.ts';
 import type { Inquiry } from '../findings/writer.ts';
 import type { Proposal } from '../fixes/fix.ts';
 import { ignoreFields } from '../fixes/ignore.ts';
@@ -57,6 +58,15 @@ export const unknown: Cause = {
   inField(inquiry) {
     const { path, live, dryRun, builtIn } = inquiry;
     const field = shortPath(path);
+    if (isScaledToZero(inquiry)) {
+      return {
+        writer: nobody('possible'),
+        summary: 'scaled to 0; cannot tell by whom',
+        headline: `Something scaled ${nameObject(inquiry.resource.ref)} to 0, which leaves no record of who did it.`,
+        settledBySync: true,
+        notes: [`kubectl scale, KEDA and tools that shut workloads down at night all do it this way. ${AUDIT_LOG}`],
+      };
+    }
     return {
       writer: nobody('possible'),
       summary: live === undefined ? `${field} was removed; cannot tell by whom` : `${field} differs; cannot tell why`,

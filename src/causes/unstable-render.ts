@@ -7,7 +7,7 @@ import type { Inquiry } from '../findings/writer.ts';
 import type { Proposal } from '../fixes/fix.ts';
 import { ignoreFields } from '../fixes/ignore.ts';
 import { REVERT } from '../fixes/propose.ts';
-import type { Subject } from '../fixes/subject.ts';
+import { nameFields, type Subject } from '../fixes/subject.ts';
 import { looksGenerated } from '../object/generated.ts';
 import { type Json, own } from '../object/json.ts';
 import { shortPath, toPointer } from '../object/path.ts';
@@ -66,10 +66,11 @@ function grounds(inquiry: Inquiry): [Confidence, string] | undefined {
     : undefined;
 }
 
+const FROM_SECRET = /checksum|caBundle/i;
+
 function steadyInput({ evidence, resource, findings }: Subject): Proposal {
   const secret = evidence.app.resources.find(({ ref, status }) => isSecret(ref) && status !== 'Synced');
-  const isSecretInvolved =
-    secret && (resource === secret || findings.some(({ pointer }) => /checksum|caBundle/i.test(pointer)));
+  const isSecretInvolved = secret && (resource === secret || findings.some(({ pointer }) => FROM_SECRET.test(pointer)));
   if (!isSecretInvolved) {
     return {
       kind: 'git',
@@ -79,8 +80,12 @@ function steadyInput({ evidence, resource, findings }: Subject): Proposal {
       undo: REVERT,
     };
   }
+  const unrelated = resource === secret ? [] : findings.filter(({ pointer }) => !FROM_SECRET.test(pointer));
   return {
     kind: 'git',
+    ...(unrelated.length > 0 && {
+      warnings: [`That may not steady ${nameFields(unrelated)}, which needs a fixed input too.`],
+    }),
     title: 'Give the chart an existing Secret',
     reason:
       'Argo CD renders without the cluster, so a chart cannot look its old value up. Most have a value such as existingSecret.',

@@ -3,6 +3,7 @@ import { configOf } from '../compare/config.ts';
 import { strategyOf } from '../compare/strategy.ts';
 import type { Finding } from '../findings/finding.ts';
 import { outermostList } from '../findings/list-keys.ts';
+import { isTrackingMark } from '../findings/tracking.ts';
 import { spellingBetween } from '../findings/values.ts';
 import type { Inquiry } from '../findings/writer.ts';
 import { isEmptyValue } from '../object/json.ts';
@@ -30,5 +31,7 @@ function leftUnnormalised({ builtIn, git, live }: Inquiry): Follows | undefined 
 /** Which findings this difference would be a side effect of, if it can be one at all. */
 export function followsFrom(inquiry: Inquiry): Follows | undefined {
   if (inquiry.git === undefined && toPointer(inquiry.path) === '/metadata/generation') return () => true;
+  // Whoever replaces the object drops Argo CD's mark with it.
+  if (inquiry.live === undefined && isTrackingMark(inquiry)) return () => true;
   return exposedInList(inquiry) ?? leftUnnormalised(inquiry);
 }

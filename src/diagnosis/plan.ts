@@ -3,10 +3,13 @@ import { CAUSES } from '../causes/all.ts';
 import type { Finding } from '../findings/finding.ts';
 import { checkProposal, resourceOf } from '../fixes/check.ts';
 import type { Fix, FixKind, Proposal } from '../fixes/fix.ts';
+import { withSideEffects } from '../fixes/side-effects.ts';
 import type { Situation } from '../fixes/stage.ts';
 import type { Subject } from '../fixes/subject.ts';
 import type { Jq } from '../jq/jq.ts';
 import { applyEdits } from '../object/edit.ts';
+import { groupBy } from '../object/group-by.ts';
+import { fieldName } from '../object/path.ts';
 import { resourceKey } from '../object/resource.ts';
 import { dryRunsWanted } from './diagnose.ts';
 import type { Diagnosis, Plan } from './diagnosis.ts';
@@ -17,17 +20,12 @@ const SHOWN_IN_ORDER: readonly FixKind[] = ['git', 'ignore', 'action', 'argocd',
 const causeOf = (finding: Finding): (typeof CAUSES)[number] | undefined =>
   CAUSES.find(({ id }) => id === finding.cause);
 
-function groupsOf(findings: readonly Finding[]): Subject['findings'][] {
-  const groups = new Map<string, [Finding, ...Finding[]]>();
-  for (const finding of findings) {
-    const { resource, cause, writer, id } = finding;
-    const key =
-      causeOf(finding)?.fixesEachField || !resource ? id : JSON.stringify([resourceKey(resource), cause, writer.name]);
-    const group = groups.get(key);
-    if (group) group.push(finding);
-    else groups.set(key, [finding]);
-  }
-  return [...groups.values()];
+/** Findings with one key are fixed together. Fields that may have different writers are kept apart. */
+function fixKeyOf(finding: Finding): string {
+  const { resource, cause, writer, id, path } = finding;
+  if (causeOf(finding)?.fixesEachField || !resource) return id;
+  const isInDoubt = cause === 'controller-overwrite' && writer.confidence === 'possible';
+  return JSON.stringify([resourceKey(resource), cause, writer.name, isInDoubt && fieldName(path)]);
 }
 
 /** Checks proposals that come in order of preference, and recommends the first that is sound. */
@@ -55,14 +53,16 @@ function fixesFor(diagnosis: Diagnosis, subject: Subject): Fix[] {
   return checkedFixes(
     diagnosis,
     findings,
-    proposals.map((proposal) => replacingFailedRules(evidence, findings, proposal, jq)),
+    proposals.map((proposal) =>
+      withSideEffects(diagnosis, findings, replacingFailedRules(evidence, findings, proposal, jq)),
+    ),
     jq,
   );
 }
 
 export function planFixes(diagnosis: Diagnosis, { jq }: { readonly jq: Jq }): Plan {
   const { evidence } = diagnosis;
-  const planned = groupsOf(diagnosis.findings).map((findings) => {
+  const planned = groupBy(diagnosis.findings, fixKeyOf).map((findings) => {
     const resource = resourceOf(diagnosis, findings[0]);
     return { findings, resource, fixes: fixesFor(diagnosis, { evidence, resource, findings, jq }) };
   });

@@ -1,7 +1,8 @@
 // Which webhook or policy changed a request. managedFields never says, so this goes by records and by elimination.
 import type { AdmissionMatch } from '../admission/match.ts';
 import { gapAbout } from '../evidence/evidence.ts';
-import { isItemStep } from '../object/path.ts';
+import { isEmptyValue } from '../object/json.ts';
+import { fieldName, isItemStep } from '../object/path.ts';
 import { roleOf } from '../ownership/managers.ts';
 import { series } from '../text/words.ts';
 import { type Attribution, clue, writer } from './attribution.ts';
@@ -68,9 +69,16 @@ function provenWriter({ names }: Proof): Writer {
   return writer('webhook', names.at(-1) ?? null, 'proven', { candidates: names });
 }
 
-/** The API server adds and drops fields too, and only a custom resource's schema tells of all that it does. */
-const mayBeTheServers = ({ builtIn, schema, git, live, path }: FieldFacts): boolean =>
-  (builtIn || !schema) && (live === undefined || (git === undefined && !isItemStep(path.at(-1))));
+/** The API server allocates these to a Service that asks for none. */
+const ALLOCATED = ['clusterIP', 'clusterIPs', 'nodePort', 'healthCheckNodePort'];
+
+const isAllocated = ({ builtIn, resource, git, path }: FieldFacts): boolean =>
+  builtIn && resource.ref.kind === 'Service' && isEmptyValue(git) && ALLOCATED.includes(fieldName(path));
+
+/** The API server adds, fills in and drops fields too, and only a custom resource's schema tells of all that it does. */
+export const mayBeTheServers = ({ builtIn, schema, git, live, path }: FieldFacts): boolean =>
+  (builtIn || !schema) &&
+  (live === undefined || ((git === undefined || git === '' || git === 0) && !isItemStep(path.at(-1))));
 
 function byElimination(
   facts: FieldFacts,
@@ -79,6 +87,7 @@ function byElimination(
 ): [Writer, ...Clue[]] {
   const isComplete =
     facts.evidence.cluster?.webhooks !== undefined && !gapAbout(facts.evidence, 'webhooks', 'policies');
+  if (isAllocated(facts)) return [writer('api-server', null, 'likely')];
   const [only, ...others] = candidates;
   if (!only)
     return [

@@ -3,7 +3,7 @@ import { isBuiltIn } from '../compare/built-in.ts';
 import { recordedDryRun } from '../compare/reproduce.ts';
 import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
 import { contains, equal } from '../object/json.ts';
-import { valueAt } from '../object/path.ts';
+import { toPointer, valueAt } from '../object/path.ts';
 import { type KubeObject, LAST_APPLIED, lastAppliedOf } from '../object/resource.ts';
 import { type Schema, schemaAt, schemaFor } from '../object/schema.ts';
 import { managedFieldsOf, type Ownership, ownersOf } from '../ownership/managed-fields.ts';
@@ -11,7 +11,7 @@ import { roleOf } from '../ownership/managers.ts';
 import { type DryRunFacts, dryRunFacts } from './dry-run.ts';
 import type { Clue, Difference } from './finding.ts';
 import { isAtomic } from './list-keys.ts';
-import { syncedState } from './sync-history.ts';
+import { lastResultFor, syncedState } from './sync-history.ts';
 import { meansTheSame } from './values.ts';
 
 /** A resource that git and the cluster both have. */
@@ -75,10 +75,12 @@ export function factsAbout(evidence: Evidence, resource: PairedResource, field: 
   const entries = managedFieldsOf(live);
   const owners = ownersOf(live, field.path, (path) => isAtomic(valueAt(live, path), schemaAt(schema, path)));
   const hasLastApplied = hasOwnLastApplied(live);
-  const everApplied =
-    entries.length === 0 || hasLastApplied || entries.some((entry) => roleOf(entry.manager) === 'argocd');
   const byLastApplied = equal(field.git, field.lastApplied) ? 'yes' : 'no';
   const byHistory = syncedState(evidence.app.application, ref) === 'present' ? 'yes' : 'unknown';
+  // Whoever creates the object anew, or takes all its fields, leaves no entry of Argo CD.
+  const wasSynced = byHistory === 'yes' || lastResultFor(evidence.app.application, ref)?.status === 'Synced';
+  const everApplied =
+    entries.length === 0 || hasLastApplied || wasSynced || entries.some((entry) => roleOf(entry.manager) === 'argocd');
   const sent = hasLastApplied ? byLastApplied : byHistory;
   return {
     ...field,
@@ -102,3 +104,7 @@ export const liveIsAsLastSent = ({ hasLastApplied, sent, live, lastApplied, git 
   sent === 'no' &&
   (meansTheSame(lastApplied, live) ||
     (lastApplied === undefined ? git !== undefined && live === undefined : contains(live, lastApplied)));
+
+/** A Scale leaves a count of 0 out, so whoever scales to it takes the field from its owner without becoming one. */
+export const isScaledToZero = ({ path, live, owners, hasManagedFields }: FieldFacts): boolean =>
+  live === 0 && hasManagedFields && owners.length === 0 && toPointer(path) === '/spec/replicas';

@@ -1,11 +1,13 @@
 // The evidence about a field as the walk shows it: one rung a line.
 
 import { gapAbout } from '../evidence/evidence.ts';
+import { holdsMask } from '../evidence/mask.ts';
 import { isItemStep } from '../object/path.ts';
 import { isSecret } from '../object/resource.ts';
 import { series } from '../text/words.ts';
 import { clue } from './attribution.ts';
 import { attemptedDryRun } from './dry-run.ts';
+import { isScaledToZero } from './facts.ts';
 import type { Clue } from './finding.ts';
 import { shortRevision } from './sync-history.ts';
 import { brief } from './values.ts';
@@ -15,7 +17,8 @@ function sentRung({ sent, hasLastApplied, everApplied, lastApplied, git, path, e
   const claim = git === undefined ? 'Argo CD left it out' : "Argo CD sent git's value";
   if (!everApplied) return clue(false, claim, 'Argo CD has never applied this object');
   if (hasLastApplied) {
-    const held = isItemStep(path.at(-1)) ? 'has this item' : `has ${brief(lastApplied)}`;
+    const value = sent === 'no' && holdsMask(lastApplied) ? 'another secret value' : brief(lastApplied);
+    const held = isItemStep(path.at(-1)) ? 'has this item' : `has ${value}`;
     return clue(sent, claim, `last-applied ${lastApplied === undefined ? 'does not have it' : held}`);
   }
   const revision = shortRevision(evidence.app.application);
@@ -28,7 +31,8 @@ function sentRung({ sent, hasLastApplied, everApplied, lastApplied, git, path, e
   );
 }
 
-function ownerRung({ hasManagedFields, owners, otherOwners, live }: Inquiry): Clue {
+function ownerRung(inquiry: Inquiry): Clue {
+  const { hasManagedFields, owners, otherOwners, live } = inquiry;
   const claim = 'Another manager owns it';
   if (!hasManagedFields)
     return clue('unknown', claim, 'the object has no managedFields; kubectl needs --show-managed-fields');
@@ -49,6 +53,7 @@ function ownerRung({ hasManagedFields, owners, otherOwners, live }: Inquiry): Cl
   }
   if (owners.length > 0)
     return clue(false, claim, `managedFields credits ${series([...new Set(owners.map(({ manager }) => manager))])}`);
+  if (isScaledToZero(inquiry)) return clue('unknown', claim, 'scaling to 0 leaves the field with no owner');
   return live === undefined
     ? clue('unknown', claim, 'a field that is gone has no owner')
     : clue(false, claim, 'managedFields credits nobody');
@@ -89,7 +94,9 @@ function matchRung({ attribution: { admission }, evidence }: Inquiry): Clue {
 export function ladderOf(inquiry: Inquiry): Clue[] {
   const { stage, clues, admission } = inquiry.attribution;
   const suspectsAdmission =
-    stage === 'admission' || admission.length > 0 || (stage === 'unknown' && inquiry.sent === 'yes');
+    stage === 'admission' ||
+    admission.length > 0 ||
+    (stage === 'unknown' && inquiry.sent === 'yes' && !isScaledToZero(inquiry));
   return [
     sentRung(inquiry),
     ownerRung(inquiry),

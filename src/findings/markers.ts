@@ -6,6 +6,7 @@ import { fieldName } from '../object/path.ts';
 import { LAST_APPLIED } from '../object/resource.ts';
 import type { FieldFacts } from './facts.ts';
 import { productBy } from './products.ts';
+import { rewriteLike } from './values.ts';
 
 /** Whether the domain of a key such as `kyverno.io/x`, or of an image, is the webhook's. */
 function belongsTo(text: string, webhook: string): boolean {
@@ -38,7 +39,11 @@ function traceOf(facts: FieldFacts, webhook: string): string | undefined {
   if (belongsTo(key, webhook)) return `the key ${key} is in its domain`;
   const declared = new Set(leavesOf(facts.git).map((leaf) => leaf.value));
   const values = leavesOf(facts.live).filter((leaf) => !declared.has(leaf.value));
-  if (values.some(({ value }) => belongsTo(`${value}`, webhook))) return 'the new value is in its domain';
+  // Where more than the domain changed, as with a digest, another webhook may have done the rest.
+  const sent = facts.hasLastApplied ? facts.lastApplied : facts.git;
+  const isOneChange = typeof sent !== 'string' || sent === '' || rewriteLike(sent, facts.live) !== undefined;
+  if (isOneChange && values.some(({ value }) => belongsTo(`${value}`, webhook)))
+    return 'the new value is in its domain';
   const marker = addedMetadata(facts).find((entry) => belongsTo(entry[0], webhook) && speaksOfField(entry, facts));
   return marker && `it left ${marker[0]} on the object`;
 }

@@ -44,9 +44,16 @@ const asOperation = (each: Json): PatchOperation => ({
   value: dig(each, 'value'),
 });
 
+/** Whether the operation leaves the field as live has it, where it gives the field's whole value. */
+function agreesWithLive({ op, path, value }: PatchOperation, facts: FieldFacts): boolean {
+  const isOfField = path === toPointer(facts.path, facts.resource.live);
+  return !isOfField || facts.live === undefined || op === 'remove' || contains(facts.live, value);
+}
+
 /** Whether the write asked for what live has now. Undefined where the log does not hold the request. */
 export function requestTouches(write: AuditedWrite, facts: FieldFacts): boolean | undefined {
-  if (isList(write.request)) return patchTouches(write.request.map(asOperation), facts);
+  if (isList(write.request))
+    return write.request.map(asOperation).some((each) => operationTouches(each, facts) && agreesWithLive(each, facts));
   if (!isObject(write.request)) return undefined;
   if (write.subresource === 'scale')
     return toPointer(facts.path) === '/spec/replicas' && equal(dig(write.request, 'spec', 'replicas') ?? 0, facts.live);

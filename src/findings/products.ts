@@ -10,6 +10,8 @@ export interface Product {
   readonly group?: RegExp;
   /** It changes the value again and again, so no value in git can stay right. */
   readonly keepsChanging?: boolean;
+  /** It deploys too, so the object has two sources of truth. */
+  readonly deploys?: boolean;
   /** Its own way out, as an order. */
   readonly remedy?: string;
 }
@@ -69,6 +71,24 @@ const PRODUCTS: readonly Product[] = [
     remedy: 'Switch Reloader to its other reload strategy.',
   },
   { name: 'Argo Rollouts', manager: /^rollouts-controller$/, keepsChanging: true },
+  {
+    name: 'Keel',
+    manager: /^keel$/,
+    keepsChanging: true,
+    remedy: 'Take the keel.sh/policy off the workload, and have new tags committed to git instead.',
+  },
+  {
+    name: 'Flux',
+    manager: /^(kustomize|helm)-controller$/,
+    deploys: true,
+    remedy: 'Turn pruning off in Flux, or suspend the release; then take the object out of what Flux applies.',
+  },
+  {
+    name: 'Terraform',
+    manager: /^(terraform|HashiCorp$)/i,
+    deploys: true,
+    remedy: 'Take the object out of the state (terraform state rm), and then out of the configuration.',
+  },
   { name: 'External Secrets', manager: /^external-secrets/, group: /external-secrets\.io$/ },
   { name: 'MetalLB', manager: /^metallb/i, remedy: 'Upgrade the MetalLB chart: newer ones ship no placeholder.' },
   { name: 'Knative', webhook: /\.knative\.dev$/, group: /\.knative\.dev$/ },

@@ -3,9 +3,10 @@ import { type AdmissionMatch, matchAdmission } from '../admission/match.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { admissionWriter, patchProof } from './admission-writer.ts';
 import { type Attribution, nobody } from './attribution.ts';
-import { type FieldFacts, factsAbout, liveIsAsLastSent, type PairedResource } from './facts.ts';
+import { type FieldFacts, factsAbout, isScaledToZero, liveIsAsLastSent, type PairedResource } from './facts.ts';
 import type { Difference } from './finding.ts';
 import { otherWriter } from './other-writer.ts';
+import { withSharedListsInDoubt } from './shared-lists.ts';
 
 /** A field with its facts and its writer: all that a cause needs to recognise itself. */
 export interface Inquiry extends FieldFacts {
@@ -24,7 +25,7 @@ async function attribute(facts: FieldFacts, admission: () => Promise<readonly Ad
   if (other) return other;
   const unknown: Attribution = { stage: 'unknown', writer: nobody('possible'), clues: [], admission: [] };
   if (facts.dryRun === 'changes') return admissionWriter(facts, await admission(), true);
-  if (liveIsAsLastSent(facts)) return unknown;
+  if (liveIsAsLastSent(facts) || isScaledToZero(facts)) return unknown;
   if (facts.sent !== 'no' && patchProof(facts)) return admissionWriter(facts, await admission(), true);
   // A dry run that keeps git's value leaves only a webhook that acts on creation, or one that has gone since.
   if (wasChangedOnTheWayIn(facts)) return admissionWriter(facts, await admission(), facts.dryRun === 'silent');
@@ -42,10 +43,11 @@ export async function inquire(
     matches ??= matchAdmission(evidence, resource);
     return matches;
   };
-  return Promise.all(
+  const inquiries = await Promise.all(
     differences.map(async (difference) => {
       const facts = factsAbout(evidence, resource, difference);
       return { ...facts, attribution: await attribute(facts, admission) };
     }),
   );
+  return withSharedListsInDoubt(inquiries);
 }

@@ -46,7 +46,11 @@ export function statusAnswers(rehearsals: readonly Rehearsal[]): Answer[] {
     decisive(
       !late,
       'Synced after a sync',
-      late ? (refusal ? `the sync is refused: ${refusal}` : describeOutcome(late)) : lasting,
+      late
+        ? refusal
+          ? `the sync is refused: ${refusal.replace(/^The apply is refused: /, '')}`
+          : describeOutcome(late)
+        : lasting,
     ),
   ];
 }

@@ -46,8 +46,10 @@ function whyUncheckable(
   if (findings.some(({ resource }) => resource === null) && !change) return 'it lies outside the model of Argo CD';
   if (findings.some(({ cause, settledBySync }) => cause === 'unknown' && !settledBySync))
     return 'the writer is not known, so its next move is not either';
-  if (findings.some(({ cause }) => cause === 'sync-failed') && (sync?.replace || stopsWriter))
+  if (sync?.replace || (stopsWriter && findings.some(({ cause }) => cause === 'sync-failed')))
     return 'only the cluster can say whether it will take the object';
+  if (change?.settings && 'application.resourceTrackingMethod' in change.settings)
+    return 'it changes what Argo CD renders for every app';
   return findings.map(({ cause }) => OUTSIDE_THE_MODEL[cause]).find(Boolean);
 }
 

@@ -37,7 +37,7 @@ function withEmptiedParents(path: FieldPath, target: Json): FieldPath {
   const parentPath = path.slice(0, -1);
   const parent = valueAt(target, parentPath);
   const isOnlyChild = (isList(parent) ? parent : keysOf(parent)).length === 1;
-  const mayGo = typeof parentPath.at(-1) === 'string' && parentPath.length > 1;
+  const mayGo = typeof parentPath.at(-1) === 'string' && (parentPath.length > 1 || parentPath[0] === 'status');
   return isOnlyChild && mayGo ? withEmptiedParents(parentPath, target) : path;
 }
 

@@ -2,9 +2,11 @@
 import { isBuiltIn } from '../compare/built-in.ts';
 import type { ConfigChange } from '../compare/config.ts';
 import { type Application, syncOptionsOf } from '../evidence/application.ts';
+import { holdsMask } from '../evidence/mask.ts';
 import { describeWriter } from '../findings/attribution.ts';
 import type { FieldFacts } from '../findings/facts.ts';
 import { outermostList } from '../findings/list-keys.ts';
+import { isTrackingMark } from '../findings/tracking.ts';
 import { fieldName } from '../object/path.ts';
 import { narrowestRule } from '../rules/narrowest.ts';
 import type { Proposal } from './fix.ts';
@@ -50,18 +52,21 @@ export function ignoreFields(subject: Subject, whyNotGit?: string): Proposal[] {
       fields.map(({ path }) => path),
       resource,
     );
-  if (!rule) return [];
+  if (!rule || fields.some(isTrackingMark)) return [];
   const { options, warnings } = fields.some(isInCustomList)
     ? optionsForCustomList(evidence.app.application, fields)
     : { options: { addSyncOptions: [RESPECT] }, warnings: [] };
   const hidesReleases = fields.some(({ path, git }) => fieldName(path) === 'image' && git !== undefined);
   const verb = fields.every(({ live }) => live === undefined) ? 'drops' : 'writes';
+  const usualReason = fields.some(({ live }) => holdsMask(live))
+    ? 'a secret value must stay out of git'
+    : 'remove this rule once git can be changed to match';
   const who = describeWriter(findings[0].writer);
   return [
     {
       kind: 'ignore',
       title: `Ignore ${nameFields(fields)} on this ${resource.ref.kind}`,
-      reason: `${who} ${verb} ${nameFields(fields)}; ${whyNotGit ?? 'remove this rule once git can be changed to match'}.`,
+      reason: `${who} ${verb} ${nameFields(fields)}; ${whyNotGit ?? usualReason}.`,
       change: { addRules: [rule], ...options },
       warnings,
       undo: 'Remove the rule from the Application.',

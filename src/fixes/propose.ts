@@ -1,15 +1,16 @@
 // The fixes that several causes share. Each builder gives no proposal where its fix cannot apply.
 import { holdsMask } from '../evidence/mask.ts';
 import { describeWriter } from '../findings/attribution.ts';
-import { argocdApp, syncResource } from '../findings/commands.ts';
+import { argocdApp, kubectl, syncResource } from '../findings/commands.ts';
 import type { FieldFacts } from '../findings/facts.ts';
 import { atomicAncestor } from '../findings/list-keys.ts';
 import { productNamed } from '../findings/products.ts';
+import { isTrackingMark } from '../findings/tracking.ts';
 import { brief } from '../findings/values.ts';
 import { looksGenerated } from '../object/generated.ts';
 import { isScalar } from '../object/json.ts';
-import { fieldName, shortPath } from '../object/path.ts';
-import { isSecret } from '../object/resource.ts';
+import { type FieldPath, fieldName, shortPath } from '../object/path.ts';
+import { isSecret, type ResourceRef } from '../object/resource.ts';
 import { editsToMatchLive, isRequired, removal, settledValue, varies } from './edits.ts';
 import type { Proposal } from './fix.ts';
 import { fieldsOf, nameFields, type Subject } from './subject.ts';
@@ -18,6 +19,17 @@ export const REVERT = 'Revert the commit.';
 
 export const amended = (proposals: readonly Proposal[], changes: Partial<Proposal>): Proposal[] =>
   proposals.map((proposal) => ({ ...proposal, ...changes }));
+
+/** Client-side apply deletes what leaves git, unless it has left the last-applied annotation before. */
+export const forgettingFirst = (ref: ResourceRef, path: FieldPath, otherwise: string): Partial<Proposal> => ({
+  first: [
+    {
+      text: `Delete ${shortPath(path)} from the last-applied annotation, and let no sync run until the commit is in. ${otherwise}`,
+      command: kubectl('apply edit-last-applied', ref),
+    },
+  ],
+  clearsLastApplied: true,
+});
 
 function drawbackOfDeclaring(facts: FieldFacts): string | undefined {
   const { git, path } = facts;
@@ -48,7 +60,7 @@ export function declareLive(subject: Subject, reason = 'Git then says what the c
   const isSecretValue = (facts: FieldFacts): boolean =>
     holdsMask(settledValue(facts)) ||
     (isSecret(facts.resource.ref) && facts.path[0] !== 'metadata' && facts.live !== undefined);
-  if (fields.length === 0 || fields.some(isSecretValue)) return [];
+  if (fields.length === 0 || fields.some(isSecretValue) || fields.some(isTrackingMark)) return [];
   const drawback = fields.map(drawbackOfDeclaring).find(Boolean);
   return [
     {
@@ -77,6 +89,7 @@ const NEEDS_A_VALUE = ['value', 'replicas'];
 export function leaveToWriter(subject: Subject): Proposal[] {
   const canStandAlone = (facts: FieldFacts): boolean =>
     !isRequired(facts) &&
+    !isTrackingMark(facts) &&
     facts.live !== undefined &&
     !atomicAncestor(facts.path, facts.schema) &&
     !NEEDS_A_VALUE.includes(fieldName(facts.path)) &&
@@ -104,7 +117,10 @@ export function changeWriter(subject: Subject): Proposal[] {
   return [
     {
       kind: 'mutator',
-      title: `Stop ${who} from changing ${nameFields(subject.findings)}`,
+      title:
+        writer.name === null
+          ? `Find out what changes ${nameFields(subject.findings)}, and stop it`
+          : `Stop ${who} from changing ${nameFields(subject.findings)}`,
       reason: "With no writer left, a sync restores git's value for good.",
       steps: [{ text: productNamed(writer.product)?.remedy ?? usual, command: commands.who }],
       stopsWriter: true,

@@ -23,5 +23,6 @@ export const fieldsOf = ({ evidence, resource, findings }: Subject): FieldFacts[
 export function nameFields(fields: readonly Pick<Finding, 'path'>[]): string {
   const names = new Set(fields.map(({ path }) => tinyPath(path)));
   if (fields.length > 2) return count(fields.length, 'field');
-  return series(names.size === fields.length ? [...names] : fields.map(({ path }) => shortPath(path)));
+  const isClear = names.size === fields.length && !names.has('kind') && !names.has('apiVersion');
+  return series(isClear ? [...names] : fields.map(({ path }) => shortPath(path)));
 }

@@ -55,3 +55,22 @@ test("never offers to put a Secret's value into git", async () => {
 test('sees that server-side diff cannot cure a value that is new each time', async () => {
   expect(fixOfKind(await firstFinding('timestamp-loop'), 'argocd').check.verdict).toBe('fails');
 });
+
+test('folds the generation under a change that IncludeMutationWebhook shows, and fails a rule that leaves it', async () => {
+  const finding = await firstFinding('generation-leak');
+  expect(finding.consequences.map(({ path }) => path)).toEqual([['metadata', 'generation']]);
+  expect(fixOfKind(finding, 'ignore').check.verdict).toBe('fails');
+  expect(recommended(finding).change).toEqual({ removeCompareOptions: ['IncludeMutationWebhook=true'] });
+});
+
+test('does not credit one webhook with a value of which only the start is in its domain', async () => {
+  expect((await firstFinding('two-webhooks-one-image')).writer).toMatchObject({ name: null, confidence: 'possible' });
+});
+
+test('suspects a webhook that has gone, not the API server, of a rewritten image', async () => {
+  const finding = await changedFinding('image-mirror', (_, { app, cluster }) => {
+    app.dryRuns = [];
+    cluster.webhooks = [];
+  });
+  expect(finding.writer).toMatchObject({ type: 'webhook', name: null, confidence: 'possible' });
+});

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { firstFinding, fixOfKind, recommended } from '../support/diagnosing.ts';
+import { changedFinding, firstFinding, fixOfKind, recommended } from '../support/diagnosing.ts';
 
 test('names the HPA and both counts', async () => {
   const finding = await firstFinding('hpa');
@@ -32,4 +32,17 @@ test('replaces the rule that was meant for the field', async () => {
 
 test.each(['scaled-by-hand', 'downscaler-beside-hpa'])('does not claim %s', async (id) => {
   expect((await firstFinding(id)).cause).not.toBe('autoscaler');
+});
+
+test('suspects KEDA of a count of 0, which has no owner, and blames no webhook for it', async () => {
+  const withoutDryRun = await changedFinding('keda-at-zero', (_, { app }) => {
+    app.dryRuns = [];
+  });
+  expect(withoutDryRun).toMatchObject({ cause: 'autoscaler', writer: { product: 'KEDA', confidence: 'possible' } });
+});
+
+test('does not put a count that was set by hand into git while an HPA decides it', async () => {
+  const finding = await firstFinding('scaled-by-hand-beside-hpa');
+  expect(finding.writer).toMatchObject({ type: 'person', name: 'kubectl' });
+  expect(recommended(finding).title).toBe('Remove spec.replicas from git');
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { changedFinding, firstFinding, recommended, replaceIn } from '../support/diagnosing.ts';
+import { changedFinding, firstFinding, fixOfKind, recommended, replaceIn } from '../support/diagnosing.ts';
 
 test('declares the item in the place that the controller gives it', async () => {
   expect(recommended(await firstFinding('tags-added')).edits).toMatchObject([
@@ -18,4 +18,10 @@ test('declares an item whose name is not generated', async () => {
     replaceIn(resource, 'builder-dockercfg-x7k2p', 'shared-registry'),
   );
   expect(recommended(finding).kind).toBe('git');
+});
+
+test("never recommends pinning a rollout's hash in a Service's selector", async () => {
+  const finding = await firstFinding('selector-switched');
+  expect(recommended(finding).kind).toBe('ignore');
+  expect(fixOfKind(finding, 'git').drawback).toMatch(/other values later/);
 });

@@ -24,3 +24,22 @@ test("does not blame the list's owner for git's own change", async () => {
   const { findings } = await recordedPlan('weights-and-release');
   expect(findings.find(({ pointer }) => pointer.endsWith('/timeout')).cause).toBe('pending-change');
 });
+
+test('is not sure who changed what in a whole list with unlike changes, and ignores only the steered field', async () => {
+  const { findings } = await recordedPlan('person-then-controller-in-list');
+  expect(findings.map((each) => [each.path.at(-1), each.writer.confidence, recommended(each).kind])).toEqual([
+    ['weight', 'possible', 'ignore'],
+    ['timeout', 'possible', 'git'],
+  ]);
+});
+
+test.each(['flux-also-manages', 'image-updater'])('would rather stop the other deployer in %s', async (id) => {
+  const { findings } = await recordedPlan(id);
+  expect(findings.map((finding) => recommended(finding).kind)).toEqual(['mutator']);
+});
+
+test("takes an overwritten tracking label for no second app's, and neither declares nor ignores it", async () => {
+  const finding = (await recordedPlan('instance-label')).findings.find(({ resource }) => resource.kind === 'ConfigMap');
+  expect(finding.writer.name).toBe('widget-operator');
+  expect(finding.fixes.map(({ kind }) => kind)).toEqual(['argocd', 'mutator']);
+});

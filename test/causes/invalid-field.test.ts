@@ -28,3 +28,18 @@ test('removes a field that resembles none', async () => {
 test('does not claim it without the schema', async () => {
   expect((await firstFinding('misspelt-field', 'argocd')).cause).toBe('unknown');
 });
+
+test('keeps the last of the items that repeat a merge key', async () => {
+  expect(recommended(await firstFinding('repeated-env-changed')).edits[0].value).toEqual([
+    { name: 'LOG_LEVEL', value: 'error' },
+    { name: 'MODE', value: 'a' },
+  ]);
+});
+
+test.each([
+  ['status-in-git', ['status']],
+  ['service-account-alias', ['spec', 'template', 'spec', 'serviceAccount']],
+  ['gated-field-alone', ['spec', 'template', 'spec', 'hostnameOverride']],
+])('removes what the server will not store in %s', async (id, path) => {
+  expect(recommended(await firstFinding(id)).edits).toMatchObject([{ op: 'remove', path }]);
+});

@@ -24,3 +24,11 @@ test('offers no prune for an object marked Prune=false', async () => {
 test('has nothing to say of an app that is Synced', async () => {
   expect((await recordedPlan('ignore-extraneous')).findings).toEqual([]);
 });
+
+test('does not recommend pruning what a manifest in git still mounts', async () => {
+  const { findings } = await recordedPlan('claim-left-git');
+  expect(findings.map((finding) => recommended(finding).title)).toEqual([
+    'Put ConfigMap settings back into git',
+    'Prune PersistentVolumeClaim data',
+  ]);
+});

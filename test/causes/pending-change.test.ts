@@ -29,3 +29,21 @@ test('explains an app that is OutOfSync only for its namespace metadata', async 
   });
   expect(finding).toMatchObject({ resource: null, cause: 'pending-change' });
 });
+
+test('warns that the sync also overwrites what others set', async () => {
+  const { findings } = await recordedPlan('replace-and-edit');
+  const warningsOf = (cause) => findings.find((each) => each.cause === cause).fixes.find(({ sync }) => sync).warnings;
+  expect(warningsOf('pending-change').join()).toMatch(/LOG_LEVEL.* back to info, over what someone using kubectl-set/);
+  expect(warningsOf('manual-edit').join()).toMatch(/also deploys git's waiting change to .*image/);
+});
+
+test.each(['admin', 'argocd'])('foresees with %s access that a Job cannot take a new image', async (access) => {
+  const finding = await firstFinding('job-image-changed', access);
+  expect(finding.settledBySync).toBe(false);
+  expect(finding.notes).toEqual([expect.stringMatching(/^.{0,150}immutable/)]);
+  expect(finding.fixes.map(({ title }) => title)).toContain('Delete Job migrate and create it anew');
+});
+
+test("asks first whether a chart's new password is meant", async () => {
+  expect(recommended(await firstFinding('random-after-commit')).first[0].text).toMatch(/chart made it up/);
+});

@@ -20,3 +20,8 @@ test('offers ignoreAggregatedRoles for an aggregated role', async () => {
     check: { verdict: 'holds' },
   });
 });
+
+test('clears an immutable placeholder from last-applied first', async () => {
+  const fix = recommended(await firstFinding('empty-volume-name'));
+  expect(fix).toMatchObject({ kind: 'git', clearsLastApplied: true, check: { verdict: 'holds' } });
+});

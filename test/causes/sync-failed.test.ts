@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { changedFinding, firstFinding, recommended, recordedPlan } from '../support/diagnosing.ts';
+import { changedFinding, firstFinding, fixOfKind, recommended, recordedPlan } from '../support/diagnosing.ts';
 
 test('makes one finding of all that the refused change touches', async () => {
   const { findings } = await recordedPlan('immutable-selector');
@@ -28,4 +28,18 @@ test('forgets a failure once git has moved on', async () => {
     app.application.status.sync.revision = 'f'.repeat(40);
   });
   expect(finding.cause).toBe('pending-change');
+});
+
+test('takes back the immutable selector with its labels, and keeps the rest of the release', async () => {
+  const { edits } = recommended(await firstFinding('selector-changed'));
+  expect(edits.map(({ path }) => path.join('.'))).toEqual([
+    'spec.selector.matchLabels.app',
+    'spec.template.metadata.labels.app',
+  ]);
+});
+
+test('recreates a StatefulSet without stopping its Pods', async () => {
+  expect(fixOfKind(await firstFinding('claim-template-changed'), 'action').steps[0].command).toMatch(
+    /--cascade=orphan/,
+  );
 });

@@ -27,5 +27,6 @@ export const modelInput = (target, live, options) => ({
 
 export const inputOfLine = ({ target, live, ignoreDifferences, syncOptions, compareOptions, settings, dryRun }) => ({
   ...modelInput(target, live, { rules: ignoreDifferences, syncOptions, compareOptions, settings }),
-  dryRun: dryRun && { request: target, outcome: 'accepted', stored: dryRun },
+  // The recorder sent git's manifest as written, which can be refused where Argo CD's tidied one is not.
+  dryRun: dryRun && dryRun.kind !== 'Status' ? { request: target, outcome: 'accepted', stored: dryRun } : undefined,
 });

@@ -32,7 +32,7 @@ export const recordedVariations = () => readdirSync(`${RECORDINGS}/variations`).
 export const recordedCases = () => readdirSync(`${RECORDINGS}/cases`).map(recordedCase);
 
 export const recordedSettings = (id) =>
-  recorded(isRecorded(`cases/${id}/settings.json`) ? `cases/${id}/settings.json` : 'cluster/settings.json');
+  recorded(isRecorded(`${folderOf(id)}/settings.json`) ? `${folderOf(id)}/settings.json` : 'cluster/settings.json');
 
 const discovery = Object.entries(recorded('cluster/discovery.json'));
 const caseObjects = recorded('cluster/objects.json');

@@ -1,8 +1,21 @@
+import { isImmutable } from '../../compare/server/immutable.ts';
 import { holdsMask } from '../../evidence/mask.ts';
+import type { FieldFacts } from '../../findings/facts.ts';
 import { editsToMatchLive } from '../../fixes/edits.ts';
 import type { Proposal } from '../../fixes/fix.ts';
 import { REVERT } from '../../fixes/propose.ts';
 import { fieldsOf, nameFields, type Subject } from '../../fixes/subject.ts';
+import { isWithin } from '../../object/path.ts';
+
+const POD_LABELS = ['spec', 'template', 'metadata', 'labels'];
+
+/** Where an immutable field is the obstacle, the rest of the release can stay. A Pod's labels go with the selector. */
+function refusedAmong(fields: readonly FieldFacts[]): readonly FieldFacts[] {
+  const fixed = fields.filter(({ resource, path }) => isImmutable(resource.live, path));
+  const selected = new Set(fixed.filter(({ path }) => path[1] === 'selector').map(({ path }) => path.at(-1)));
+  const labels = fields.filter(({ path }) => isWithin(path, POD_LABELS) && selected.has(path.at(-1)));
+  return fixed.length > 0 ? [...fixed, ...labels] : fields;
+}
 
 /** For a change that the cluster refuses. */
 export function takeBack(subject: Subject): Proposal[] {
@@ -11,7 +24,7 @@ export function takeBack(subject: Subject): Proposal[] {
     finding.path.length > 0
       ? subject.findings
       : finding.consequences.map((difference) => ({ ...finding, ...difference }));
-  const fields = first ? fieldsOf({ ...subject, findings: [first, ...rest] }) : [];
+  const fields = first ? refusedAmong(fieldsOf({ ...subject, findings: [first, ...rest] })) : [];
   if (fields.length === 0 || fields.some(({ live }) => holdsMask(live))) {
     return [
       {

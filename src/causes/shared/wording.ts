@@ -37,10 +37,11 @@ export function describeChange(
   };
 }
 
-/** Argo CD wraps the API server's words in its own, with the name of a temporary file. */
+/** Argo CD wraps the API server's words in its own, with the name of a temporary file. Those can quote a whole Pod template. */
 export const coreOfMessage = (message: string): string =>
   message
     .replace(/^.*?error when \w+ "[^"]*": /s, '')
     .replace(/rpc error: code = \w+ desc = /g, '')
     .replace(/\s+/g, ' ')
+    .replace(/Invalid value: \S{0,40}\{.{120,}\}: (?=field is immutable)/, '')
     .replace(/[.\s]+$/, '');

@@ -1,4 +1,5 @@
 import { dig, equal, own } from '../../object/json.ts';
+import { type FieldPath, isWithin } from '../../object/path.ts';
 import type { KubeObject } from '../../object/resource.ts';
 import { hasGoType } from '../built-in.ts';
 
@@ -20,10 +21,18 @@ const IMMUTABLE: Readonly<Record<string, readonly string[]>> = {
   Secret: ['type'],
 };
 
+const immutableFields = (live: KubeObject): string[] =>
+  hasGoType(live) ? [...(own(IMMUTABLE, live.kind) ?? []), ...(live.immutable === true ? CONTENT : [])] : [];
+
+/** Whether an update that changes this field of the object is refused. */
+export const isImmutable = (live: KubeObject, path: FieldPath): boolean =>
+  immutableFields(live)
+    .map((field) => field.split('.'))
+    .some((keys) => isWithin(path, keys) && dig(live, ...keys) !== undefined);
+
 /** The first immutable field in which the update differs from live. */
 export function changedImmutableField(live: KubeObject, updated: KubeObject): string | undefined {
-  if (!hasGoType(live)) return undefined;
-  return [...(own(IMMUTABLE, live.kind) ?? []), ...(live.immutable === true ? CONTENT : [])].find((field) => {
+  return immutableFields(live).find((field) => {
     const [before, after] = [live, updated].map((side) => dig(side, ...field.split('.')));
     return before !== undefined && !equal(before, after);
   });

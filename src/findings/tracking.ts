@@ -1,0 +1,29 @@
+// The label or annotation by which Argo CD knows an object as an app's.
+import { TRACKING_ID } from '../evidence/application.ts';
+import type { Evidence } from '../evidence/evidence.ts';
+import { equal } from '../object/json.ts';
+import type { FieldPath } from '../object/path.ts';
+import type { KubeObject } from '../object/resource.ts';
+import { ownersOf } from '../ownership/managed-fields.ts';
+
+export const TRACKING_ANNOTATION = ['metadata', 'annotations', TRACKING_ID];
+
+export const trackingLabel = ({ argocd }: Evidence): string[] => [
+  'metadata',
+  'labels',
+  argocd.appLabelKey ?? 'app.kubernetes.io/instance',
+];
+
+/** Argo CD adds it to the render, so git can neither change it nor leave it out. */
+export const isTrackingMark = ({
+  evidence,
+  path,
+}: {
+  readonly evidence: Evidence;
+  readonly path: FieldPath;
+}): boolean =>
+  equal(path, TRACKING_ANNOTATION) ||
+  (Boolean(evidence.argocd.trackingMethod?.includes('label')) && equal(path, trackingLabel(evidence)));
+
+export const managersOfMark = (live: KubeObject, mark: FieldPath): string[] =>
+  ownersOf(live, mark, () => false).map(({ manager }) => manager);
