@@ -8,7 +8,7 @@ import { withValueAt } from '../object/path.ts';
 import { annotationOf, isSecret, type KubeObject, refOf, resourceKey } from '../object/resource.ts';
 
 /** `doubt` says why the verdict cannot be trusted. */
-type Judged = ResourceEvidence & { readonly doubt?: string };
+type Judged = ResourceEvidence & { readonly doubt?: string; readonly isChanged?: boolean };
 
 /** The controller fills the namespace in after the render, and takes it off an object that has none. */
 function asTarget({ app, cluster }: Evidence, manifest: KubeObject): KubeObject {
@@ -39,7 +39,8 @@ function secretAt(present: ResourceEvidence, target: KubeObject): Judged {
 }
 
 function resourceAt(evidence: Evidence, present: ResourceEvidence | undefined, manifest: KubeObject, jq: Jq): Judged {
-  if (!present?.live) return { ref: refOf(manifest), status: 'OutOfSync', target: manifest, live: null };
+  if (!present?.live)
+    return { ref: refOf(manifest), status: 'OutOfSync', target: manifest, live: null, isChanged: true };
   const mark = annotationOf(present.target, TRACKING_ID);
   const target = mark ? withValueAt(manifest, ['metadata', 'annotations', TRACKING_ID], mark) : manifest;
   if (isSecret(present.ref)) return secretAt(present, target);
@@ -50,7 +51,7 @@ function resourceAt(evidence: Evidence, present: ResourceEvidence | undefined, m
   if (comparison.verdict === 'Unknown') return { ...present, doubt: comparison.reason };
   const { verdict: status, normalizedLive, predictedLive } = comparison;
   const compared = { normalizedLive, predictedLive, modified: status === 'OutOfSync' };
-  return { ...resource, status, compared, doubt: proof.ok ? undefined : proof.reason };
+  return { ...resource, status, compared, isChanged: true, doubt: proof.ok ? undefined : proof.reason };
 }
 
 export function resourcesAt(evidence: Evidence, manifests: readonly KubeObject[], jq: Jq): Judged[] {

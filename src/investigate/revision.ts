@@ -4,11 +4,12 @@ import { type Application, appKey, type SyncStatus, sourcesOf, syncStatusOf } fr
 import type { ResourceEvidence } from '../evidence/evidence.ts';
 import type { Finding } from '../findings/finding.ts';
 import type { Jq } from '../jq/jq.ts';
-import { describeResource } from '../object/resource.ts';
+import { describeResource, isSecret } from '../object/resource.ts';
 import { isHook } from '../sources/argocd/hooks.ts';
 import type { Source } from '../sources/source.ts';
 import { UserError } from '../text/errors.ts';
 import { count } from '../text/words.ts';
+import { type Admission, admissionOf } from './revision-admission.ts';
 import { resourcesAt } from './revision-resources.ts';
 
 export interface RevisionVerdict {
@@ -44,11 +45,19 @@ function applicationAt(
   };
 }
 
+interface Trial {
+  readonly doubts: readonly string[];
+  readonly admissions: readonly Admission[];
+}
+
 function verdictOf(
   { evidence, findings }: Diagnosis,
   revision: string,
-  notChecked: readonly string[],
+  { doubts, admissions }: Trial,
 ): RevisionVerdict {
+  const texts = (outcome: 'stays' | 'doubtful'): string[] =>
+    admissions.flatMap((each) => (each.outcome === outcome ? each.text : []));
+  const notChecked = [...doubts, ...texts('doubtful')];
   // A field that leaves git leaves last-applied with the next sync, and Argo CD then no longer compares it.
   const isLetGo = ({ git, lastApplied }: Finding): boolean => git === undefined && lastApplied !== undefined;
   const lasting = findings.filter(
@@ -63,16 +72,19 @@ function verdictOf(
     summary,
     notChecked,
   });
-  if (lasting.some(({ cause }) => cause !== 'unknown')) {
-    return verdict('OutOfSync', `At ${revision} it would be OutOfSync, even after a sync: ${lasting[0]?.summary}.`);
-  }
+  const obstacle = lasting.find(({ cause }) => cause !== 'unknown')?.summary ?? texts('stays')[0];
+  if (obstacle) return verdict('OutOfSync', `At ${revision} it would be OutOfSync, even after a sync: ${obstacle}.`);
   if (notChecked.length > 0 || lasting.length > 0 || (status !== 'Synced' && findings.length === 0)) {
     return verdict('Unknown', `Cannot tell whether it would be Synced at ${revision}.`);
   }
   if (findings.length === 0) return verdict('Synced', `At ${revision} it would be Synced.`);
+  const sync = findings.some(({ cause }) => cause === 'needs-pruning') ? 'a sync with pruning' : 'a sync';
+  const caveat = admissions.some(({ outcome }) => outcome === 'untried')
+    ? ' With no dry run, a webhook that would change or refuse the new manifests is not seen.'
+    : '';
   return verdict(
     'Synced',
-    `At ${revision} it would be Synced after a sync, which makes ${count(findings.length, 'change')}.`,
+    `At ${revision} it would be Synced after ${sync}, which makes ${count(findings.length, 'change')}.${caveat}`,
   );
 }
 
@@ -85,7 +97,9 @@ export function previewRevision(
   const { manifestsAt } = source;
   if (!manifestsAt)
     throw new UserError(`--revision needs Argo CD's API server, which renders it; ${source.origin.name} cannot.`);
-  const doubts = new Map<string, string[]>();
+  // An unset variable in a script would otherwise pass today's revision off as the branch.
+  if (!revision.trim()) throw new UserError('--revision is empty.', 'Give a branch, a tag or a commit.');
+  const trials = new Map<string, Trial>();
   const gather: Source['gather'] = async (application, options) => {
     // An object that is Synced today may not be at the other revision, so all of them are read.
     const [evidence, manifests] = await Promise.all([
@@ -97,10 +111,6 @@ export function previewRevision(
       manifests.filter((manifest) => !isHook(manifest)),
       jq,
     );
-    doubts.set(
-      appKey(application),
-      resources.flatMap(({ ref, doubt }) => (doubt ? `${describeResource(ref)} is not checked. ${doubt}` : [])),
-    );
     const app = {
       ...evidence.app,
       application: applicationAt(evidence.app.application, revision, resources),
@@ -108,11 +118,26 @@ export function previewRevision(
       hooks: manifests.filter(isHook),
       events: [],
     };
-    return { ...evidence, app };
+    const changed = resources.filter(
+      ({ isChanged, doubt, ref, status }) => isChanged && !doubt && status === 'OutOfSync' && !isSecret(ref),
+    );
+    const experiments = changed.flatMap(({ target }) =>
+      target ? [{ kind: 'dry-run', manifest: target } as const] : [],
+    );
+    const tried = await source.run({ ...evidence, app }, experiments, options?.signal);
+    trials.set(appKey(application), {
+      doubts: resources.flatMap(({ ref, doubt }) => (doubt ? `${describeResource(ref)} is not checked. ${doubt}` : [])),
+      admissions: changed.map((resource) => admissionOf(tried, resource, jq)),
+    });
+    return tried;
   };
   return {
     source: { ...source, gather },
     verdictOn: (diagnosis) =>
-      verdictOf(diagnosis, revision, doubts.get(appKey(diagnosis.evidence.app.application)) ?? []),
+      verdictOf(
+        diagnosis,
+        revision,
+        trials.get(appKey(diagnosis.evidence.app.application)) ?? { doubts: [], admissions: [] },
+      ),
   };
 }

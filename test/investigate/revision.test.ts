@@ -10,10 +10,19 @@ const sourceOf = (evidence) => recordedSource({ kind: 'snapshot', name: 'a snaps
 const deployment = (manifests) => manifests.find(({ kind }) => kind === 'Deployment');
 
 /** `change` turns the manifests that Argo CD rendered into those of the branch. */
-async function onBranch(id, change, evidence = recordedEvidence(id)) {
+async function onBranch(id, change, answer?) {
+  const evidence = recordedEvidence(id);
+  const run = async (each, experiments) => {
+    const dryRuns = experiments.map(({ manifest }) => ({ request: manifest, ...answer(structuredClone(manifest)) }));
+    return { ...each, app: { ...each.app, dryRuns } };
+  };
   const manifests = recorded(`cases/${id}/argocd.json`)['/manifests'].body.manifests.map((text) => JSON.parse(text));
   change(manifests);
-  const preview = previewRevision({ ...sourceOf(evidence), manifestsAt: async () => manifests }, 'branch', jq);
+  const preview = previewRevision(
+    { ...sourceOf(evidence), ...(answer && { run }), manifestsAt: async () => manifests },
+    'branch',
+    jq,
+  );
   const diagnosis = await investigate(preview.source, evidence.app.application, { jq });
   return { ...preview.verdictOn(diagnosis), causes: diagnosis.findings.map(({ cause }) => cause) };
 }
@@ -70,4 +79,31 @@ it('does not vouch for a Secret that differs today', async () => {
 
 it('refuses a source that cannot render', () => {
   expect(() => previewRevision(sourceOf(recordedEvidence('hpa')), 'branch', jq)).toThrow('a snapshot cannot');
+});
+
+it.each([
+  ['is stored as it is', 'Synced', /1 change\.$/, (stored) => ({ outcome: 'accepted', stored })],
+  [
+    'is rewritten',
+    'OutOfSync',
+    /does not store ConfigMap/,
+    (each) => ({ outcome: 'accepted', stored: { ...each, data: { a: 'c' } } }),
+  ],
+  [
+    'is denied',
+    'OutOfSync',
+    /refuses ConfigMap/,
+    () => ({ outcome: 'refused', message: 'webhook "w" denied the request' }),
+  ],
+  ['is invalid', 'Unknown', /Cannot tell/, () => ({ outcome: 'refused', message: 'ConfigMap "new" is invalid' })],
+  ['cannot be tried', 'Synced', /With no dry run/, () => ({ outcome: 'not-run', message: 'No access.' })],
+])('judges a new object that %s', async (_, afterSync, summary, answer) => {
+  const added = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'new' }, data: { a: 'b' } };
+  const verdict = await onBranch('hpa-without-replicas', (manifests) => manifests.push(added), answer);
+  expect(verdict).toMatchObject({ afterSync, summary: expect.stringMatching(summary) });
+});
+
+it('refuses an empty revision', () => {
+  const source = { ...sourceOf(recordedEvidence('hpa')), manifestsAt: async () => [] };
+  expect(() => previewRevision(source, '', jq)).toThrow('--revision is empty');
 });
