@@ -1,8 +1,9 @@
 // What someone must know before applying an export. Every string here is raw.
 
-import type { Instruction } from '../fixes/fix.ts';
+import type { Fix, Instruction } from '../fixes/fix.ts';
 import { groupBy } from '../object/group-by.ts';
 import { fingerprint } from '../object/json.ts';
+import type { Patch } from '../repo/patch.ts';
 import { yamlComment } from '../report/change.ts';
 import { wrapped } from '../report/terminal.ts';
 import { someOf } from '../text/words.ts';
@@ -21,11 +22,20 @@ export function perApp(
   );
 }
 
-export const cautionsOf = (choices: readonly Choice[]): string[] =>
+/** A fix with no edits cannot be checked by itself. A patch that finds the edit has rendered it. */
+export const isCheckedByPatch = (fix: Fix, patch: Patch | undefined): boolean =>
+  !fix.edits?.length &&
+  !fix.change &&
+  Boolean(
+    patch?.checked &&
+      patch.outcomes.some((each) => each.fix === fix && /^(patched|already-applied)$/.test(each.status)),
+  );
+
+export const cautionsOf = (choices: readonly Choice[], patch?: Patch): string[] =>
   perApp(choices, ({ fix }) => [
     fix.needsDecision && `"${fix.title}" needs your decision; read it before you apply it.`,
     fix.drawback && `"${fix.title}" has a drawback: ${fix.drawback}`,
-    fix.check.verdict === 'not-checked' && `"${fix.title}": ${fix.check.summary}`,
+    fix.check.verdict === 'not-checked' && !isCheckedByPatch(fix, patch) && `"${fix.title}": ${fix.check.summary}`,
     fix.check.freezes.length > 0 && `Later changes in git to ${someOf(fix.check.freezes)} would not be applied.`,
     ...(fix.warnings ?? []),
   ]);

@@ -1,6 +1,7 @@
 // From chosen fixes to the text that leaves whydrift. Nothing is written until the caller does so.
 import type { Instruction } from '../fixes/fix.ts';
 import { createJq, type Jq } from '../jq/jq.ts';
+import type { Patch } from '../repo/patch.ts';
 import { UserError } from '../text/errors.ts';
 import { series } from '../text/words.ts';
 import { applicationDocuments, changesApplication, mergePatches, revertWarning } from './application.ts';
@@ -36,7 +37,8 @@ export interface Exported {
   readonly write?: () => string[];
 }
 
-type Body = Pick<Exported, 'text' | 'byHand' | 'write'> & Partial<Pick<Exported, 'warnings' | 'first'>>;
+type Body = Pick<Exported, 'text' | 'byHand' | 'write'> &
+  Partial<Pick<Exported, 'warnings'>> & { readonly patch?: Patch };
 
 const stream = (documents: readonly string[]): string => documents.join('---\n');
 
@@ -61,18 +63,15 @@ async function bodyOf(choices: readonly Choice[], { format, checkouts, ...option
       return { text: stream(kustomizeDocuments(choices)) };
     case 'manifest':
       return { text: manifestChanges(choices) };
-    case 'pull-request':
-      return {
-        text: pullRequest(
-          choices,
-          checkouts && (await (await import('./patch.ts')).patchFor(choices, { checkouts, ...options })),
-        ),
-      };
+    case 'pull-request': {
+      const patch = checkouts && (await (await import('./patch.ts')).patchFor(choices, { checkouts, ...options }));
+      return { text: pullRequest(choices, patch), patch };
+    }
     case 'patch': {
       if (!checkouts) throw new UserError('A patch needs a checkout of the repository.', 'Pass --repo DIR.');
       const { patchExport, patchFor } = await import('./patch.ts');
       const patch = await patchFor(choices, { checkouts, ...options });
-      return { ...patchExport(patch), first: patch.first };
+      return { ...patchExport(patch), patch };
     }
   }
 }
@@ -114,8 +113,8 @@ export async function exportFixes(wanted: readonly Choice[], options: ExportOpti
   }
   const together = reconcile(wanted.filter(fits), options.jq ?? createJq());
   const { choices } = together;
-  const body = await bodyOf(choices, options);
-  const cautions = cautionsOf(choices);
+  const { patch, ...body } = await bodyOf(choices, options);
+  const cautions = cautionsOf(choices, patch);
   const warnings = [
     ...perApp(wanted, (choice) =>
       fits(choice)
@@ -126,5 +125,10 @@ export async function exportFixes(wanted: readonly Choice[], options: ExportOpti
     ...cautions,
     ...(body.warnings ?? []).filter((warning) => !cautions.some((caution) => caution.endsWith(warning))),
   ];
-  return { first: instructionsOf(choices, 'first'), ...body, warnings, fileName: fileNameOf(choices, format) };
+  return {
+    first: patch?.first ?? instructionsOf(choices, 'first'),
+    ...body,
+    warnings,
+    fileName: fileNameOf(choices, format),
+  };
 }

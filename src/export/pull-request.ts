@@ -16,7 +16,7 @@ import {
 import { storiesOf } from '../report/report.ts';
 import { markdownCode, markdownText } from '../text/escape.ts';
 import { someOf } from '../text/words.ts';
-import { instructionsOf } from './cautions.ts';
+import { instructionsOf, isCheckedByPatch } from './cautions.ts';
 import { appNameOf, type Choice, settledBy } from './choose.ts';
 
 function titleOf(choices: readonly Choice[]): string {
@@ -26,7 +26,7 @@ function titleOf(choices: readonly Choice[]): string {
 }
 
 /** The same fix in many apps is explained once, with the first app as the example. */
-function fixSection(same: [Choice, ...Choice[]], isAlone: boolean, namesApps: boolean): string {
+function fixSection(same: [Choice, ...Choice[]], isAlone: boolean, namesApps: boolean, patch?: Patch): string {
   const [{ plan, fix }] = same;
   const stories = storiesOf(settledBy(same[0]));
   const apps = [...new Set(same.map((choice) => appNameOf(choice.plan)))];
@@ -37,7 +37,7 @@ function fixSection(same: [Choice, ...Choice[]], isAlone: boolean, namesApps: bo
     ...stories.map((story) => causeMarkdown(plan, story)),
     section('### Evidence', ...stories.map(cluesMarkdown)),
     section('### What Argo CD will see', changeMarkdown(plan.evidence, fix)),
-    section('### Check', checkMarkdown(fix)),
+    !isCheckedByPatch(fix, patch) && section('### Check', checkMarkdown(fix)),
     fix.undo && `To undo it: ${prose(fix.undo)}`,
   );
 }
@@ -64,7 +64,9 @@ export function pullRequest(choices: readonly Choice[], patch?: Patch): string {
   return `${paragraphs(
     `# ${prose(titleOf(choices))}`,
     section('## Before merging', numberedSteps(patch?.first ?? instructionsOf(choices, 'first'))),
-    ...fixes.map((same) => fixSection(same, fixes.length === 1, new Set(choices.map(({ plan }) => plan)).size > 1)),
+    ...fixes.map((same) =>
+      fixSection(same, fixes.length === 1, new Set(choices.map(({ plan }) => plan)).size > 1, patch),
+    ),
     patch && patchSection(patch),
     section('## After merging', numberedSteps(patch?.steps ?? instructionsOf(choices, 'steps'))),
   )}\n`;

@@ -1,7 +1,7 @@
 // Git's binary patch, as a delta: it names the bytes that stay without quoting them.
 import { createHash } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
-import { diffLines } from 'diff';
+import { diffArrays } from 'diff';
 
 const BASE_85 = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~';
 const LINE_LENGTHS = BASE_85.slice(10, 62);
@@ -16,11 +16,14 @@ const variableLength = (size: number): number[] =>
 const piecesOf = (bytes: Buffer, size: number): Buffer[] =>
   Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) => bytes.subarray(at * size, (at + 1) * size));
 
+/** By word, as a changed line may hold a secret too. */
+const wordsOf = (bytes: Buffer): string[] => bytes.toString('latin1').match(/[\w\0]+|[^\w\0]/g) ?? [];
+
 function delta(before: Buffer, after: Buffer): Buffer {
   const commands: Buffer[] = [Buffer.from([...variableLength(before.length), ...variableLength(after.length)])];
   let offset = 0;
-  for (const { added, removed, value } of diffLines(before.toString('latin1'), after.toString('latin1'))) {
-    for (const piece of piecesOf(Buffer.from(value, 'latin1'), added ? MOST_INSERTED : MOST_COPIED)) {
+  for (const { added, removed, value } of diffArrays(wordsOf(before), wordsOf(after))) {
+    for (const piece of piecesOf(Buffer.from(value.join(''), 'latin1'), added ? MOST_INSERTED : MOST_COPIED)) {
       if (added) commands.push(Buffer.from([piece.length]), piece);
       else if (!removed) {
         // The first byte says that four bytes of offset and two of size follow.

@@ -17,6 +17,7 @@ import { placeEdits, placeInDeclaration } from './place-edits.ts';
 import { writesSecret } from './progress.ts';
 import { prove } from './prove.ts';
 import { contextFor, targetsOf } from './render.ts';
+import { fileGainingSecret, lineHolding, secretValues } from './secret-values.ts';
 import { checkoutWarnings, type Workspace } from './workspace.ts';
 
 export interface PatchRequest {
@@ -61,6 +62,14 @@ async function placeFix(job: Job, draft: Draft, fix: Proposal, { unstable = [] }
   return unstable.length ? makeStable(job, draft, unstable) : needsPerson('Only a person can choose this change.');
 }
 
+async function unlessCopyingSecret(job: Job, before: Draft, fix: Proposal, placement: Placement): Promise<Placement> {
+  const files = editsBetween(before, placement.draft ?? before);
+  const gaining = files.length ? fileGainingSecret(files, await secretValues(job, before, files), fix) : undefined;
+  return gaining
+    ? { ...needsPerson(`It would copy a Secret's value into ${gaining.file}.`), touchesSecret: true }
+    : placement;
+}
+
 function detailOf(before: Draft, { draft, via = [] }: Placed): string {
   const files = editsBetween(before, draft).map(({ file }) => file);
   if (files.length === 0) return MADE_BY_ANOTHER;
@@ -92,14 +101,15 @@ export async function buildPatch(
       owners,
       targets: targetsOf(request.evidence),
       fleet,
+      knowsFleet: applications !== undefined,
       wanted,
     };
     const name = qualifiedName(application);
     for (const fix of request.fixes) {
       const before = all.draft;
-      const placement = await placeFix(job, before, fix, request);
+      const placement = await unlessCopyingSecret(job, before, fix, await placeFix(job, before, fix, request));
       if (!placement.draft) {
-        const manual = renderedDiff(request.evidence, fix.edits ?? []);
+        const manual = placement.touchesSecret ? undefined : renderedDiff(request.evidence, fix.edits ?? []);
         outcomes.push({ app: name, fix, status: placement.status, detail: placement.reason, manual });
         continue;
       }
@@ -122,12 +132,15 @@ export async function buildPatch(
     }
   }
   const files = editsBetween(pristine, all.draft);
-  const proof = await prove([...jobs.values()], pristine, all.draft, applications !== undefined);
+  const proof = await prove([...jobs.values()], pristine, all.draft);
   const warnings = await Promise.all(
     requests.map(({ evidence }) => checkoutWarnings(workspace, evidence.app.application, files)),
   );
+  const secrets = await Promise.all([...jobs.values()].map((job) => secretValues(job, pristine, files)));
   return {
     ...proof,
+    looseRoots: workspace.checkouts.filter(({ isGit }) => !isGit).map(({ root }) => root),
+    holdsSecret: lineHolding(secrets.flat()),
     files,
     outcomes,
     first: distinct<Instruction>(all.first ?? []),

@@ -7,7 +7,7 @@ import type { KubeObject } from '../object/resource.ts';
 import { capitalised, series } from '../text/words.ts';
 import { type Draft, editsBetween } from './draft.ts';
 import { afterEdits, type Job, needsPerson, type Placement, wantedBy } from './job.ts';
-import { effectOn, neighboursOf } from './neighbours.ts';
+import { effectOn, neighboursOf, unscaledBy } from './neighbours.ts';
 import { describeChange, findObject } from './objects.ts';
 import { scopeOf } from './progress.ts';
 import type { Candidate, Source, Task } from './source.ts';
@@ -45,11 +45,14 @@ async function judge(job: Job, source: Source, before: Draft, task: Task, candid
     if (!isMade && !(meant === null && objects.length < task.objects.length && found)) return { works: false };
     const expected = afterEdits(task.objects, task.edits, app);
     const unwanted = await unwantedChanges(source, before, expected, objects, wantedBy(job, app));
-    const grave = unwanted.find(({ path }) => path.length === 0 || candidate.sideEffects === 'none');
+    const grave =
+      unscaledBy(unwanted, objects) ??
+      unwanted.find(({ path }) => path.length === 0 || candidate.sideEffects === 'none');
     if (grave) {
       return {
         works: false,
-        objection: via && found && `${capitalised(via)} would do it, but also ${describeChange(grave)}.`,
+        objection:
+          found && `${capitalised(via ?? 'an edit of the source')} would do it, but also ${describeChange(grave)}.`,
       };
     }
     sideEffects = unwanted.length;

@@ -24,7 +24,8 @@ export const editSourceEntry =
   (application) => {
     const sources = listAt(application, 'spec', 'sources');
     const isIt = (source: unknown): boolean =>
-      isObject(source) && source.path === spec.path && source.chart === spec.chart;
+      isObject(source) &&
+      (['path', 'chart'] as const).every((key) => source[key] === spec[key] || /\{\{/.test(String(source[key])));
     const position = isIt(sources[index]) ? index : sources.findIndex(isIt);
     const path: FieldPath = sources.length ? ['spec', 'sources', { index: Math.max(0, position) }] : ['spec', 'source'];
     const source = valueAt(application, path);

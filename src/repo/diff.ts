@@ -1,12 +1,10 @@
 // A patch as text that `git apply` takes.
-import { type StructuredPatchHunk, structuredPatch } from 'diff';
 import type { Instruction } from '../fixes/fix.ts';
 import { groupBy } from '../object/group-by.ts';
-import { encodingOf } from '../system/files.ts';
 import { printable } from '../text/escape.ts';
 import { binaryDiff } from './binary-diff.ts';
+import { hunksOf } from './hunks.ts';
 import { type FileEdit, MADE_BY_ANOTHER, type Patch } from './patch.ts';
-import { secretLines } from './secret-lines.ts';
 
 /** Git quotes a name that has unusual characters, with their bytes in octal. */
 function quotedName(name: string): string {
@@ -19,28 +17,13 @@ function quotedName(name: string): string {
   return `"${escaped.join('')}"`;
 }
 
-/** With as much context as shows no secret and no terminal control. Undefined where even one line would. */
-function hunksOf({ before, after }: FileEdit): StructuredPatchHunk[] | undefined {
-  if (before?.length && encodingOf(before) !== 'utf-8') return undefined;
-  const [from = '', to = ''] = [before, after].map((bytes) => Buffer.from(bytes ?? []).toString());
-  const secrets = [...secretLines(from)];
-  const isFit = ({ oldStart, oldLines, lines }: StructuredPatchHunk): boolean =>
-    !secrets.some((line) => line >= oldStart && line < oldStart + oldLines) &&
-    !lines.some((line) => /[^\P{Cc}\t\r]|\r./su.test(line));
-  for (const context of [3, 2, 1]) {
-    const { hunks } = structuredPatch('', '', from, to, '', '', { context });
-    if (hunks.every(isFit)) return hunks;
-  }
-  return undefined;
-}
-
 const range = (start: number, length: number): string => `${length ? start : start - 1},${length}`;
 
-function diffOfFile(edit: FileEdit): string {
+function diffOfFile(edit: FileEdit, { holdsSecret, looseRoots }: Patch): string {
   const { file, before, after } = edit;
   const [from, to] = [quotedName(`a/${file}`), quotedName(`b/${file}`)];
   const ending = file.includes(' ') ? '\t' : '';
-  const hunks = hunksOf(edit);
+  const hunks = hunksOf(edit, holdsSecret);
   const body = hunks && [
     `--- ${before ? from + ending : '/dev/null'}`,
     `+++ ${after ? to + ending : '/dev/null'}`,
@@ -49,11 +32,11 @@ function diffOfFile(edit: FileEdit): string {
       ...hunk.lines,
     ]),
   ];
+  // Within another repository, git would read the names after `diff --git` from its top, and silently skip them.
+  if (body && looseRoots.includes(edit.root)) return `${body.join('\n')}\n`;
   const mode = [...(before ? [] : ['new file mode 100644']), ...(after ? [] : ['deleted file mode 100644'])];
   return `${[`diff --git ${from} ${to}`, ...mode, ...(body ?? binaryDiff(before, after))].join('\n')}\n`;
 }
-
-const diffOfFiles = (files: readonly FileEdit[]): string => files.map(diffOfFile).join('');
 
 const commented = (lines: readonly string[]): string =>
   lines.map((line) => `${`# ${printable(line)}`.trimEnd()}\n`).join('');
@@ -76,7 +59,7 @@ function header(patch: Patch): string[] {
       return `${app}: ${fix.title.replace(/\.$/, '')}. ${[...details].join(' ') || detail}`;
     });
   const binary = patch.files
-    .filter((edit) => !hunksOf(edit))
+    .filter((edit) => !hunksOf(edit, patch.holdsSecret))
     .map(
       ({ file }) => `The change to ${file} is in git's binary form: as text it would show a secret, or not be UTF-8.`,
     );
@@ -99,7 +82,7 @@ export function unifiedDiff(patch: Patch): string {
   const roots = [...new Set(patch.files.map(({ root }) => root))];
   const parts = roots.map((root) => {
     const title = roots.length > 1 ? commented([`Apply this part in ${root}:`]) : '';
-    return title + diffOfFiles(patch.files.filter((edit) => edit.root === root));
+    return title + patch.files.map((edit) => (edit.root === root ? diffOfFile(edit, patch) : '')).join('');
   });
   return parts.length ? commented(header(patch)) + parts.join('') : '';
 }

@@ -19,6 +19,8 @@ export interface Job {
   /** Argo CD's own render. */
   readonly targets: readonly KubeObject[];
   readonly fleet: readonly Application[];
+  /** Whether `fleet` is all that Argo CD lists. */
+  readonly knowsFleet?: boolean;
   /** All the edits that the patch is to make, by app. */
   readonly wanted: ReadonlyMap<string, readonly ManifestEdit[]>;
 }
@@ -35,6 +37,8 @@ export interface Unplaced {
   readonly draft?: undefined;
   readonly status: Extract<FixOutcome['status'], 'needs-a-person' | 'no-source'>;
   readonly reason: string;
+  /** The rendered change would show a Secret's value. */
+  readonly touchesSecret?: boolean;
 }
 
 export type Placement = Placed | Unplaced;

@@ -55,3 +55,9 @@ export const locationOf = (draft: Draft, spot: Spot, via?: string): Location => 
   exact: valueAtSpot(draft, spot) !== undefined,
   ...(via ? { via } : {}),
 });
+
+/** A list or a map that is left empty goes too. */
+export function withoutEntry(draft: Draft, entry: Spot): Draft {
+  const parent = { ...entry, within: entry.within.slice(0, -1) };
+  return withSpot(draft, Object.keys(valueAtSpot(draft, parent) ?? {}).length === 1 ? parent : entry, undefined);
+}

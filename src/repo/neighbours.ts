@@ -77,6 +77,13 @@ const isScaled = (objects: readonly KubeObject[], { resource }: Change): boolean
     (each) => each.kind !== 'VerticalPodAutoscaler' && dig(each, 'spec', 'scaleTargetRef', 'name') === resource.name,
   );
 
+/** The change that takes `replicas` from a workload that nothing else scales. */
+export const unscaledBy = (changes: readonly Change[], objects: readonly KubeObject[]): Change | undefined =>
+  changes.find(
+    (change) =>
+      (change.after ?? null) === null && samePath(change.path, ['spec', 'replicas']) && !isScaled(objects, change),
+  );
+
 /** `isWanted` tells the changes that the neighbour's own fixes ask for. */
 export async function effectOn(
   { app, source }: Neighbour,
@@ -90,9 +97,7 @@ export async function effectOn(
   const to = await source.render(after).catch(noneIfBroken);
   if (!to) return { changes: [], harm: `${name} would no longer render.` };
   const changes = await unwantedChanges(source, before, from, to, isWanted);
-  const gone = changes.filter((change) => change.after === undefined || change.after === null);
-  const unscaled = gone.find((change) => samePath(change.path, ['spec', 'replicas']) && !isScaled(to, change));
-  if (unscaled) return { changes, harm: `${name} has no autoscaler, and would be left with one Pod.` };
-  const lost = gone.find(({ path }) => path.length === 0)?.resource;
+  if (unscaledBy(changes, to)) return { changes, harm: `${name} has no autoscaler, and would be left with one Pod.` };
+  const lost = changes.find(({ path, after }) => path.length === 0 && after === undefined)?.resource;
   return { changes, harm: lost && `${name} would lose ${lost.kind} ${lost.name}.` };
 }

@@ -46,4 +46,8 @@ export interface Patch {
   readonly first: readonly Instruction[];
   readonly steps: readonly Instruction[];
   readonly notes: readonly string[];
+  /** The directories among `files` that are not the top of a clone. */
+  readonly looseRoots: readonly string[];
+  /** Whether a line of a file holds the value of a rendered Secret. */
+  readonly holdsSecret: (line: string) => boolean;
 }

@@ -4,6 +4,7 @@ import type { ManifestEdit } from '../object/edit.ts';
 import { equal, type JsonObject } from '../object/json.ts';
 import { describePath, valueAt } from '../object/path.ts';
 import { describeResource, type ResourceRef, resourceKey } from '../object/resource.ts';
+import { unlessBroken } from './broken.ts';
 import { chooseCandidate } from './choose.ts';
 import { editDeclaration, editSourceEntry } from './declaration.ts';
 import type { Draft } from './draft.ts';
@@ -12,6 +13,7 @@ import { neighboursOf } from './neighbours.ts';
 import { findObject, valueChanges } from './objects.ts';
 import { openSources, producerOf } from './open-sources.ts';
 import { pendingEdits, writesSecret } from './progress.ts';
+import { losesPlaceholder, whyNotInTemplate } from './siblings.ts';
 import type { Candidate, Source, Task } from './source.ts';
 import type { Comments } from './yaml/style.ts';
 
@@ -29,14 +31,16 @@ export async function settleCandidate(job: Job, source: Source, candidate: Candi
   if (!sourceChange) return placed;
   const wanted = `Change ${via ?? 'the source'} in the Application.`;
   const [owner] = job.owners;
-  if (owner?.kind === 'ApplicationSet') {
-    return needsPerson(`${wanted} ApplicationSet ${owner.name} generates it, and its template serves other apps too.`);
-  }
+  const set = owner?.kind === 'ApplicationSet' ? owner : undefined;
+  const refusal = set && whyNotInTemplate(job, set);
+  if (refusal) return needsPerson(`${wanted} ${refusal}`);
   // The cluster's Application may have an option that its manifest lacks, as after `argocd app set`.
   const { spec } = source.site;
-  let isInManifest = false;
+  let [isInManifest, isGenerated] = [false, false];
   const change = (entry: JsonObject): JsonObject => {
-    const changed = sourceChange(entry);
+    const changed = set ? unlessBroken(() => sourceChange(entry), undefined) : sourceChange(entry);
+    isGenerated = !changed || (set !== undefined && losesPlaceholder(entry, changed));
+    if (!changed || isGenerated) return entry;
     const isMade = valueChanges(spec, sourceChange(spec)).every(({ path, after }) =>
       equal(valueAt(entry, path), after),
     );
@@ -44,6 +48,7 @@ export async function settleCandidate(job: Job, source: Source, candidate: Candi
     return changed;
   };
   const declared = await placeInDeclaration(job, draft, editSourceEntry(source.site, change));
+  if (isGenerated) return needsPerson(`${wanted} A generator of ApplicationSet ${set?.name} fills it in.`);
   if (declared.draft && !isInManifest) return needsPerson(`${wanted} It is set in the cluster, but not in git.`);
   return declared.draft ? followedBy(placed, declared) : needsPerson(`${wanted} ${declared.reason}`);
 }

@@ -40,13 +40,12 @@ export async function prove(
   jobs: readonly Job[],
   before: Draft,
   after: Draft,
-  knowsFleet: boolean,
 ): Promise<Pick<Patch, 'checked' | 'checks' | 'sideEffects' | 'otherApps' | 'notes'>> {
   const files = editsBetween(before, after);
   const [checks, sideEffects, notes]: [string[], string[], string[]] = [[], [], []];
   let checked = true;
   for (const job of jobs) {
-    const { context, app, owners } = job;
+    const { context, app, owners, knowsFleet } = job;
     const name = qualifiedName(app);
     for (const source of await openSources(context, app, before)) {
       const isEdited = files.some((place) => source.uses(before, place));

@@ -41,9 +41,10 @@ export const runRenderer = (
   program: string,
   args: readonly string[],
   cwd: string,
-): Promise<RunResult> => run(program, args, { cwd, signal, timeoutMs: timeoutMs() });
+  env?: NodeJS.ProcessEnv,
+): Promise<RunResult> => run(program, args, { cwd, env, signal, timeoutMs: timeoutMs() });
 
-/** The program ran, and did not like its input. */
+/** The program ran, and did not like its input or made no manifests of it. */
 export class RenderError extends UserError {}
 
 export interface Rendering {
@@ -54,13 +55,19 @@ export interface Rendering {
   readonly what: string;
 }
 
+/** Kustomize's errors quote what it could not read, which may be a Secret's literals or a whole object. */
+const withoutQuotedInput = (failure: string): string => failure.replace(/ (`$|\[.*|\{.*|map\[.*)/s, ' …');
+
 function renderNow(context: Context, { programs, files, what }: Rendering): Promise<string> {
   return inScratch(files, async (directory) => {
+    // A kustomization can point Helm's home, and so its plugins, at files of the repository.
+    const env = { ...process.env, HELM_PLUGINS: join(directory, '.git', 'no-plugins') };
     for (const [program, ...args] of programs) {
-      const result = await runRenderer(context, program, args, directory);
+      const result = await runRenderer(context, program, args, directory, env);
       if (succeeded(result)) return result.stdout;
       if (result.outcome === 'missing') continue;
-      const message = `Cannot render ${what}: ${describeFailure(program, result).replaceAll(`${directory}/`, '')}.`;
+      const failure = describeFailure(program, result).replaceAll(`${directory}/`, '');
+      const message = `Cannot render ${what}: ${program === 'helm' ? failure : withoutQuotedInput(failure)}.`;
       throw result.outcome === 'exited' ? new RenderError(message) : new UserError(message);
     }
     throw new NotRenderable(`${programs[0]?.[0]} is not installed.`);
@@ -76,6 +83,13 @@ export function renderStaged<Result>(
 ): Promise<Result> {
   const hash = createHash('sha256').update(JSON.stringify(rendering.programs));
   for (const [file, content] of rendering.files) hash.update(`${file}\0${content.length}\0`).update(content);
-  const render = async (): Promise<Result> => read(await renderNow(context, rendering));
+  const render = async (): Promise<Result> => {
+    const output = await renderNow(context, rendering);
+    try {
+      return read(output);
+    } catch (error) {
+      throw error instanceof UserError ? new RenderError(error.message) : error;
+    }
+  };
   return again ? render() : cached(context, `render ${hash.digest('hex')}`, render);
 }

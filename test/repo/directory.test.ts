@@ -244,3 +244,10 @@ test('does not undo a release that the checkout has and Argo CD has not seen', a
   ]);
   expect([patch.files, patch.outcomes[0].status]).toEqual([[], 'needs-a-person']);
 });
+
+test('a copy within another repository takes the patch in its own directory', async () => {
+  const outer = await checkout({ 'copy/deploy/api.yaml': DEPLOYMENT }, { remote: 'https://example.com/other.git' });
+  const workspace = await openWorkspace({ repo: [join(outer.root, 'copy')] });
+  outer.git(['-C', 'copy', 'apply'], unifiedDiff(await patchFor({ workspace }, app, setting(REPLICAS, 5))));
+  expect(outer.read('copy/deploy/api.yaml')).toContain('replicas: 5');
+});

@@ -89,7 +89,7 @@ describeWith(['helm'], 'a chart from helm create', () => {
     const before = await renderApp(repo.workspace, staging);
     const { lines, sideEffects, otherApps } = await fixed(repo, prod, removing(REPLICAS));
     expect(lines).toEqual([
-      '+  {{- if not (kindIs "invalid" $.Values.replicaCount) }}',
+      '+  {{- if not (kindIs "invalid" .Values.replicaCount) }}',
       '+  {{- end }}',
       '-replicaCount: 3',
       '+replicaCount: null',

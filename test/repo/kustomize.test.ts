@@ -148,6 +148,34 @@ describeWith(['kustomize'], 'Kustomize', () => {
     expect(otherApps.map(({ name }) => name)).toEqual(['prod']);
   });
 
+  test('a patch that is left with no operation goes', async () => {
+    const patch = '- {op: replace, path: /spec/replicas, value: 4}';
+    const repo = await alone(`patches:\n  - target: {kind: Deployment, name: api}\n    patch: '${patch}'\n`);
+    await fixed(repo, prod, removing(REPLICAS));
+    expect(repo.read('prod/kustomization.yaml')).toBe(overlay());
+  });
+
+  test("follows a replacement to its source's value", async () => {
+    const repo = await twoOverlays(`configMapGenerator:
+  - name: release
+    literals:
+      - image=ghcr.io/acme/api:2.0
+replacements:
+  - source: {kind: ConfigMap, name: release, fieldPath: data.image}
+    targets:
+      - select: {kind: Deployment}
+        fieldPaths: ["spec.template.spec.containers.[name=api].image"]
+`);
+    expect(await placeOf(repo, prod, IMAGE)).toMatch(/^prod\/kustomization.yaml:6 /);
+    expect((await fixed(repo, prod, setting(IMAGE, 'mirror/api:2.0'))).lines[1]).toBe('+      - image=mirror/api:2.0');
+  });
+
+  test("a failed build does not quote a Secret's literals", async () => {
+    const repo = await alone('secretGenerator:\n  - name: db\n    literals: [DSN=hunter2, swordfish]\n');
+    const { message } = await renderApp(repo.workspace, prod).catch((error) => error);
+    expect(message).toMatch(/literal sources …\.$/);
+  });
+
   test('a failed build and a path outside the checkout are errors', async () => {
     await expect(renderApp((await alone('  - missing.yaml\n')).workspace, prod)).rejects.toThrow(
       /^Cannot render prod: kustomize failed/,

@@ -1,5 +1,7 @@
 // Each recorded git remedy that held on a real Argo CD, and needs no decision, against the patch for the same case.
 import { expect, test } from 'vitest';
+import { chooseFixes } from '../../src/export/choose.ts';
+import { exportFixes } from '../../src/export/export.ts';
 import { buildPatch } from '../../src/repo/build-patch.ts';
 import { renderApp } from '../../src/repo/render.ts';
 import { fixOfKind, recordedPlan } from '../support/diagnosing.ts';
@@ -47,6 +49,15 @@ describeWith(['helm', 'kustomize'], 'the recorded git remedies', () => {
     expect(first.map(({ text }) => text)).toEqual([
       expect.stringContaining('Copy the live Secret cache to cache-existing'),
     ]);
+  });
+
+  test.each(['patch', 'pull-request'] as const)('the %s for an existing Secret counts as checked', async (format) => {
+    const plan = await recordedPlan('random-password');
+    const { workspace } = await recordedCheckout('random-password', plan.evidence.app.application);
+    const { choices } = chooseFixes([plan], { kind: 'git' });
+    const { text, warnings, first } = await exportFixes(choices, { format, checkouts: workspace });
+    expect([text, ...warnings].join()).not.toContain('Not checked');
+    expect(first[0].command).toContain('cache-existing');
   });
 });
 

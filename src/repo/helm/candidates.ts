@@ -11,8 +11,10 @@ import { type Assignment, assign, otherValueFiles } from './assign.ts';
 import { chartText } from './chart.ts';
 import { compose } from './compose.ts';
 import { type Passage, passages, type Round, scalarControls, switches } from './controls.ts';
+import { isSet, withOptionalLine } from './optional-line.ts';
 import { fieldIn, type Prober } from './probe.ts';
-import { editedTemplates, fieldInTemplate, guarded, templateFor } from './template.ts';
+import { fieldInTemplate, templateFor } from './template.ts';
+import { editedTemplates, guarded } from './template-edits.ts';
 
 /** The edit, moved from the object into the value that is copied there. */
 function assignmentsThrough(
@@ -99,8 +101,10 @@ export async function* helmCandidates(prober: Prober, task: Task): AsyncIterable
       if (!value || !hit.object) continue;
       yield* assigning([{ path: value.path }]);
       // A template that writes the key whatever the value leaves `key: null`, which Argo CD still applies.
+      const unset = { path: value.path, value: null };
+      for (const draft of withOptionalLine(prober, path, value.path)) yield* assigning([unset], draft);
       const name = reference(value.path);
-      if (name) yield* byCondition(`not (kindIs "invalid" ${name})`, { path: value.path, value: null });
+      if (name) yield* byCondition(isSet(name), unset);
       if (typeof value.value === 'string') yield* assigning([{ path: value.path, value: '' }]);
       break;
     }

@@ -22,6 +22,8 @@ export function readChart(root: string): ChartFiles {
 async function referencesTo(context: Context, repository: string, chart: string, cwd: string): Promise<string[][]> {
   const alias = /^(?:@|alias:)(.+)/.exec(repository)?.[1];
   if (alias) return [['--', `${alias}/${chart}`]];
+  if (/^(?!https?:|oci:)[\w+]+:\/\//.test(repository))
+    throw new NotRenderable(`A Helm plugin fetches the chart ${chart}, and whydrift runs no plugins.`);
   if (!/^https?:/.test(repository)) return [['--', `oci://${posix.join(repository.replace(/^oci:\/\//, ''), chart)}`]];
   const listed = await runRenderer(context, 'helm', ['repo', 'list', '--output=json'], cwd);
   const known = succeeded(listed) ? tryParseJson(listed.stdout) : undefined;

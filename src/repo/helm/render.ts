@@ -9,7 +9,7 @@ import type { Site } from '../source.ts';
 import { specOf } from '../source-spec.ts';
 import { renderStaged } from '../stage.ts';
 import { splitDocuments } from '../yaml/documents.ts';
-import { type Chart, chartOf } from './chart.ts';
+import { type Chart, chartOf, chartYaml } from './chart.ts';
 import { type Layer, layersOf, resolveFile } from './layers.ts';
 
 export interface Release {
@@ -30,11 +30,25 @@ export async function releaseOf(draft: Draft, site: Site): Promise<Release> {
   return { draft, site, chart, layers: layersOf(draft, site, chart) };
 }
 
-function readOutput(output: string): Rendered[] {
+/** Helm names a subchart's template by the chart's alias. */
+function unaliased(chart: Chart, template: string): string {
+  const [, alias, rest] = /^charts\/([^/]+)\/(.+)/.exec(template) ?? [];
+  const dependencies = alias ? listAt(chartYaml(chart, 'Chart.yaml'), 'dependencies') : [];
+  const name = textAt(
+    dependencies.find((each) => textAt(each, 'alias') === alias),
+    'name',
+  );
+  return name ? `charts/${name}/${rest}` : template;
+}
+
+function readOutput(chart: Chart, output: string): Rendered[] {
   let template = '';
   return splitDocuments(output).flatMap((text) => {
     template = /^# Source: [^/\n]+\/(.+)/m.exec(text)?.[1] ?? template;
-    return parseManifests(text, `The output of ${template}`).map((object) => ({ object, template }));
+    return parseManifests(text, `The output of ${template}`).map((object) => ({
+      object,
+      template: unaliased(chart, template),
+    }));
   });
 }
 
@@ -90,5 +104,5 @@ export function renderRelease({ draft, site, chart, layers }: Release, variation
   });
   const command = ['helm', 'template', './chart', ...releaseFlags(site, helm), ...valueFlags, ...fileFlags] as const;
   const what = site.directory?.file ?? `chart ${site.spec.chart ?? site.spec.repoURL}`;
-  return renderStaged(site.context, { programs: [command], files, what }, readOutput, again);
+  return renderStaged(site.context, { programs: [command], files, what }, (output) => readOutput(chart, output), again);
 }

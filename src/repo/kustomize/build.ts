@@ -5,7 +5,7 @@ import { parseManifests } from '../../object/manifests.ts';
 import type { KubeObject } from '../../object/resource.ts';
 import { bytesIn, type Draft } from '../draft.ts';
 import { isUnder, kindAt, type Place, placeAt } from '../places.ts';
-import type { Site } from '../source.ts';
+import { NotRenderable, type Site } from '../source.ts';
 import { specOf, withBuildEnvironment } from '../source-spec.ts';
 import { renderStaged } from '../stage.ts';
 import { imageEntry } from './images.ts';
@@ -78,8 +78,22 @@ function flagsFor(overlay: Layer, { context }: Site): string[] {
   ];
 }
 
+/** Kustomize hands these to helm as they are, where one could name a post-renderer. */
+function refuseHelmFlags(overlay: Layer): void {
+  for (const { kustomization, spot } of allLayers(overlay)) {
+    const names = listAt(kustomization, 'helmCharts').flatMap((chart) => [
+      textAt(chart, 'name'),
+      textAt(chart, 'releaseName'),
+    ]);
+    const flag = names.find((name) => name?.startsWith('-'));
+    if (flag)
+      throw new NotRenderable(`${spot.place.file} gives helm the flag ${flag} as a name, so it is not rendered.`);
+  }
+}
+
 export async function build(draft: Draft, site: Site, directory: Place, again?: boolean): Promise<KubeObject[]> {
   const overlay = overlayOf(draft, site, directory);
+  refuseHelmFlags(overlay);
   const files = new Map<string, Uint8Array | string>();
   for (const place of allFiles(overlay)) {
     const bytes = bytesIn(draft, place);

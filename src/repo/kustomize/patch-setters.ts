@@ -1,11 +1,11 @@
 // Patches, in a file of their own or written inline, as setters of a field.
 import { applyEdits, type ManifestEdit } from '../../object/edit.ts';
-import { dig, isList, isObject, type Json, type JsonObject, listAt, textAt } from '../../object/json.ts';
+import { dig, equal, isList, isObject, type Json, type JsonObject, listAt, textAt } from '../../object/json.ts';
 import { type FieldPath, pointerTokens, toPointer, valueAt, withValueAt } from '../../object/path.ts';
 import { type KubeObject, nameOf } from '../../object/resource.ts';
 import { unlessBroken } from '../broken.ts';
 import { type Draft, documentsIn, withDocumentIn } from '../draft.ts';
-import { locationOf, type Spot, spotBelow, valueAtSpot, withSpot } from '../manifest-files.ts';
+import { locationOf, type Spot, spotBelow, valueAtSpot, withoutEntry, withSpot } from '../manifest-files.ts';
 import { type Place, placeAt } from '../places.ts';
 import type { Location } from '../source.ts';
 import { type Document, documentsOf, lineOf } from '../yaml/documents.ts';
@@ -65,6 +65,17 @@ function pruned(patch: JsonObject, path: FieldPath): JsonObject {
   const value = valueAt(patch, parent);
   const isEmptied = parent.length > 0 && typeof value === 'object' && Object.keys(value ?? {}).length === 0;
   return isEmptied ? pruned(withValueAt(patch, parent, undefined), parent) : patch;
+}
+
+/** Kustomize refuses a list of no operations, so the patch's entry goes; its file may serve other entries. */
+function withoutEmptyPatch(text: PatchText, entry: Spot): PatchText {
+  return {
+    ...text,
+    write(draft, document, value, comments) {
+      if (!equal(value, [])) return text.write(draft, document, value, comments);
+      return withoutEntry(draft, entry);
+    },
+  };
 }
 
 function mergeSetter(text: PatchText, document: number, patch: JsonObject, { path }: Query): Setter {
@@ -133,7 +144,7 @@ export function patchSetters(layer: Layer, query: Query): Setter[] {
       undefined,
     );
     return (text?.documents ?? []).flatMap(({ value }, document) => {
-      if (text && isList(value)) return operationSetters(text, document, value, query);
+      if (text && isList(value)) return operationSetters(withoutEmptyPatch(text, spot), document, value, query);
       const isAbout = isObject(value) && (target || (value.kind === object.kind && names.has(nameOf(value))));
       return text && isAbout ? [mergeSetter(text, document, value, query)] : [];
     });

@@ -3,13 +3,22 @@ import { applyEdits } from '../../object/edit.ts';
 import { dig, isObject, type Json, listAt, textAt } from '../../object/json.ts';
 import { type FieldPath, fieldName, samePath, valueAt } from '../../object/path.ts';
 import { type KubeObject, nameOf, refOf } from '../../object/resource.ts';
-import { bytesIn, type Draft } from '../draft.ts';
-import { locationOf, manifestsIn, type Spot, spotBelow, valueAtSpot, withSpot } from '../manifest-files.ts';
+import { bytesIn } from '../draft.ts';
+import {
+  locationOf,
+  manifestsIn,
+  type Spot,
+  spotBelow,
+  valueAtSpot,
+  withoutEntry,
+  withSpot,
+} from '../manifest-files.ts';
 import { withoutHash } from '../objects.ts';
 import { type Place, placeAt, samePlace } from '../places.ts';
 import { generatorSetters } from './generator-setters.ts';
 import { entryYielding, yieldsImage } from './images.ts';
 import { patchSetters } from './patch-setters.ts';
+import { replacementSetters } from './replacements.ts';
 import type { Query, Setter } from './setter.ts';
 import { allLayers, isLayer, type Layer } from './tree.ts';
 
@@ -33,12 +42,6 @@ export function namesOf(object: KubeObject, overlay: Layer, options: Json | unde
     for (const name of [...names]) names.add(withoutAffixes(name, affixes));
   }
   return names;
-}
-
-/** A list or a map that is left empty goes too. */
-function withoutEntry(draft: Draft, entry: Spot): Draft {
-  const parent = { ...entry, within: entry.within.slice(0, -1) };
-  return withSpot(draft, Object.keys(valueAtSpot(draft, parent) ?? {}).length === 1 ? parent : entry, undefined);
 }
 
 function entrySetters({ kustomization, spot }: Layer, { draft, object, path, names }: Query): Setter[] {
@@ -100,11 +103,16 @@ function manifestSetters(layer: Layer, place: Place, { draft, object, path, name
   }));
 }
 
-export const settersIn = (layer: Layer, query: Query): Setter[] => [
+const settersBeforeReplacements = (layer: Layer, query: Query): Setter[] => [
   ...entrySetters(layer, query),
   ...(query.path.length ? patchSetters(layer, query) : []),
   ...generatorSetters(layer, query),
   ...layer.resources
     .toReversed()
     .flatMap((each) => (isLayer(each) ? settersIn(each, query) : manifestSetters(layer, each, query))),
+];
+
+export const settersIn = (layer: Layer, query: Query): Setter[] => [
+  ...replacementSetters(layer, query, (source) => settersBeforeReplacements(layer, source)),
+  ...settersBeforeReplacements(layer, query),
 ];
