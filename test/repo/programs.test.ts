@@ -132,7 +132,7 @@ describeWith(['helm', 'kustomize'], "a repository's own programs", () => {
       'a Helm plugin',
       (marker) => ({
         'prod/kustomization.yaml': {
-          helmGlobals: { configHome: 'charts/home' },
+          helmGlobals: { configHome: 'prod/charts/home' },
           helmCharts: [{ name: 'api', repo: 'own://charts' }],
         },
         'prod/charts/home/.data/plugins/own/plugin.yaml': plugin(marker),

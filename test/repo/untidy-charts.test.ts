@@ -83,6 +83,13 @@ describeWith(['helm'], 'an edit of a template', () => {
   });
 });
 
+describeWith(['helm'], 'a values file', () => {
+  test('with a stray second document is edited in the first', async () => {
+    const repo = await chart(COUNTED, '# Production\n---\ncount: 3\n---\nother: 4\n');
+    expect((await fixed(repo, app, setting(REPLICAS, 5))).lines).toEqual(['-count: 3', '+count: 5']);
+  });
+});
+
 describeWith(['helm'], 'adding an item', () => {
   test('survives a probe whose output is no manifest', async () => {
     const extras = { 'api/templates/extra.yaml': '{{- range .Values.extra }}\n---\n{{ toYaml . }}\n{{- end }}\n' };

@@ -19,11 +19,8 @@ export function withDocument(
   return index === 0 && !texts[0]?.startsWith('---') ? rest.replace(/^---[ \t]*\r?\n/, '') : rest;
 }
 
-/** The document of a file that is meant to have one, such as a values file. */
-export const mainDocument = (documents: readonly Document[]): number =>
-  documents.length -
-  1 -
-  Math.max(
-    0,
-    documents.toReversed().findIndex(({ value }) => value !== null),
-  );
+/** The document of a file that is meant to have one, such as a values file. Of several, Helm 3 reads the first. */
+export function mainDocument(documents: readonly Document[]): number {
+  const first = documents.findIndex(({ value }) => value !== null);
+  return first < 0 ? documents.length - 1 : first;
+}
