@@ -130,6 +130,7 @@ describeWith(['helm', 'kustomize'], "a repository's own programs", () => {
   test.each([
     [
       'a Helm plugin',
+      /could not find protocol handler/,
       (marker) => ({
         'prod/kustomization.yaml': {
           helmGlobals: { configHome: 'prod/charts/home' },
@@ -140,6 +141,7 @@ describeWith(['helm', 'kustomize'], "a repository's own programs", () => {
     ],
     [
       'a post-renderer',
+      /as a name, so it is not rendered/,
       (marker) => ({
         ...chartAt('prod/charts/api'),
         'prod/kustomization.yaml': { helmCharts: [{ name: 'api', releaseName: `--post-renderer=${marker}.sh` }] },
@@ -147,6 +149,7 @@ describeWith(['helm', 'kustomize'], "a repository's own programs", () => {
     ],
     [
       'an exec function',
+      /plugins disabled/,
       (marker) => ({
         'prod/kustomization.yaml': { generators: ['own.yaml'] },
         'prod/own.yaml': {
@@ -156,14 +159,14 @@ describeWith(['helm', 'kustomize'], "a repository's own programs", () => {
         },
       }),
     ],
-  ])('%s does not run', async (_, files) => {
+  ])('%s does not run', async (_, refusal, files) => {
     const marker = join(scratch(), 'ran');
     writeFileSync(`${marker}.sh`, `#!/bin/sh\ntouch ${marker}\n`, { mode: 0o755 });
     const argocd = {
       config: { 'kustomize.buildOptions': '--enable-helm --enable-alpha-plugins --enable-exec' },
       gaps: [],
     };
-    await expect(renderApp((await checkout(files(marker))).workspace, prod, { argocd })).rejects.toThrow(/render/);
+    await expect(renderApp((await checkout(files(marker))).workspace, prod, { argocd })).rejects.toThrow(refusal);
     expect(existsSync(marker)).toBe(false);
   });
 });
