@@ -1,8 +1,9 @@
 // The app's workloads, each with the autoscalers that act on it.
 import type { ResourceEvidence } from '../evidence/evidence.ts';
+import { workloadKey } from '../object/autoscaler.ts';
 import { groupBy } from '../object/group-by.ts';
 import { dig, type Json, listAt, textAt } from '../object/json.ts';
-import { type KubeObject, refOf, resourceKey, splitApiVersion } from '../object/resource.ts';
+import { type KubeObject, refOf, resourceKey } from '../object/resource.ts';
 import { oncePerApp } from './check.ts';
 
 export const REPLICAS = ['spec', 'replicas'];
@@ -17,16 +18,6 @@ export interface ScaledWorkload extends ResourceEvidence {
   /** The HPA, also where KEDA made it. */
   readonly hpa?: KubeObject;
   readonly vpas: readonly KubeObject[];
-}
-
-function workloadKey(autoscaler: KubeObject): string {
-  const reference = dig(autoscaler, 'spec', autoscaler.kind === VPA ? 'targetRef' : 'scaleTargetRef');
-  return resourceKey({
-    group: splitApiVersion(textAt(reference, 'apiVersion') ?? 'apps/v1').group,
-    kind: textAt(reference, 'kind') ?? 'Deployment',
-    namespace: refOf(autoscaler).namespace,
-    name: textAt(reference, 'name'),
-  });
 }
 
 export const scaledWorkloads = oncePerApp(({ evidence: { app } }): ScaledWorkload[] => {

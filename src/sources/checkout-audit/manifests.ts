@@ -74,10 +74,6 @@ function objectsIn(documents: readonly Document[], place: (line: number) => Loca
   });
 }
 
-/** An unquoted password that starts with * or ! reads as an alias or a tag, which the parser's message repeats. */
-const withoutValue = (reason: string): string =>
-  reason.replace(/\b(alias|tag|handle|characters):? (["!<]|(?<=: )).*/s, '$1');
-
 function inDocument(text: string, file: string, linesAbove: number): Found[] {
   const hasValues = mayHoldChartValues(text);
   if (!hasValues && !mentionsManifest(text)) return [];
@@ -93,7 +89,7 @@ function inDocument(text: string, file: string, linesAbove: number): Found[] {
     if (!hasValues && !looksLikeManifest(text)) return [];
     const said = describeError(error);
     const line = error instanceof YamlError ? error.line : Number(/\(line (\d+)\)/.exec(said)?.[1] ?? 1);
-    const message = error instanceof YamlError ? `It is not valid YAML: ${withoutValue(error.reason)}.` : said;
+    const message = error instanceof YamlError ? `It is not valid YAML: ${error.reason}.` : said;
     return [{ message, location: place(Math.min(line ?? 1, text.trimEnd().split('\n').length)) }];
   }
 }
