@@ -3,6 +3,7 @@ import { type Application, appKey, qualifiedName } from '../evidence/application
 import { UserError } from '../text/errors.ts';
 import { series } from '../text/words.ts';
 import { parseLabelSelector } from './label-selector.ts';
+import type { SourceOptions } from './options.ts';
 import type { AppFilter, Source } from './source.ts';
 
 export const IN_CLUSTER = { name: 'in-cluster', server: 'https://kubernetes.default.svc' } as const;
@@ -30,6 +31,12 @@ export function appMatcher(filter: AppFilter = {}): (app: Application) => boolea
 }
 
 const order = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+
+/** Whether the list is the whole fleet. Files and snapshots hold only some of it. */
+export const listsEveryApp = (options: SourceOptions): boolean => {
+  const { project, selector, cluster, namespace, appNamespace, live, snapshot } = options;
+  return !(project?.length || selector || cluster || namespace || appNamespace || live || snapshot);
+};
 
 export const sortedByName = (apps: readonly Application[]): Application[] =>
   apps.toSorted((a, b) => order(a.metadata.name, b.metadata.name) || order(a.metadata.namespace, b.metadata.namespace));

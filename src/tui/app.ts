@@ -14,8 +14,11 @@ import { createWork, type Work } from './work/work.ts';
 
 const CLOCK_TICK_MS = 1000;
 
-export async function startApp({ options, session, receipts, signal }: Start, connection: Connection): Promise<Screen> {
-  const { source, applications, named, log } = connection;
+export async function startApp(
+  { options, session, receipts, log, signal }: Start,
+  connection: Connection,
+): Promise<Screen> {
+  const { source, applications, named } = connection;
   let state = initialState(options.guided ?? false);
 
   function update(reducer: (now: UiState) => UiState): void {
@@ -35,7 +38,7 @@ export async function startApp({ options, session, receipts, signal }: Start, co
     onChange: session.redraw,
     onApplication: (each) => work.see(each),
   });
-  const services: Services = { source, jq, fleet, workspace, signal, onChange: session.redraw };
+  const services: Services = { source, jq, fleet, workspace, options, signal, onChange: session.redraw };
   const work: Work = createWork(services);
   signal.addEventListener('abort', fleet.close);
   fleet.restart(applications);
@@ -64,7 +67,7 @@ export async function startApp({ options, session, receipts, signal }: Start, co
     },
     press(key, size) {
       const { content, body } = layOut(size);
-      press({ ...services, key, state, content, body, work, options, session, receipts, update });
+      press({ ...services, key, state, content, body, work, session, receipts, update });
     },
   };
 }

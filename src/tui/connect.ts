@@ -15,6 +15,8 @@ export interface Start {
   readonly options: UiOptions;
   readonly session: Session;
   readonly receipts: string[];
+  /** Filled with what the source logs, oldest first. */
+  readonly log: string[];
   readonly signal: AbortSignal;
 }
 
@@ -22,25 +24,23 @@ export interface Connection {
   readonly source: Source;
   readonly applications: readonly Application[];
   readonly named: Application | undefined;
-  /** What the source has logged, oldest first. */
-  readonly log: readonly string[];
   readonly onLog: (listener: (text: string) => void) => void;
 }
 
 const MOST_LOGGED = 500;
 
 export async function connect(start: Start): Promise<Screen> {
-  const { app, options, signal } = start;
+  const { app, options, session, log, signal } = start;
   if (options.auditLog === '-')
     throw new UserError('The UI needs standard input for its keys.', 'Give --audit-log a file.');
   // Every slot and request listens for the end.
   setMaxListeners(0, signal);
-  const log: string[] = [];
   let listener: ((text: string) => void) | undefined;
   const source = await openSource(options, {
     log(text) {
       log.splice(0, log.push(text) - MOST_LOGGED);
       listener?.(text);
+      session.redraw();
     },
   });
   if (signal.aborted) source.close();
@@ -57,5 +57,5 @@ export async function connect(start: Start): Promise<Screen> {
     listener = added;
     for (const text of log) added(text);
   }
-  return startApp(start, { source, applications, named, log, onLog });
+  return startApp(start, { source, applications, named, onLog });
 }

@@ -1,26 +1,31 @@
 // Puts a frame on the screen before anything heavy is loaded.
 import type { UiOptions } from './options.ts';
-import { frame } from './screen/frame.ts';
+import { contentWidth, frame, type Page } from './screen/frame.ts';
 import { accent, BLANK, faint, line, strong } from './screen/line.ts';
+import { wrapped } from './screen/wrap.ts';
 import type { Key } from './terminal/keys.ts';
 import { terminalSize } from './terminal/modes.ts';
 import { runScreen, type Screen, type Session } from './terminal/session.ts';
 
-const LOADING = {
+const MOST_LOGGED_SHOWN = 8;
+
+/** A credential plugin may be waiting for the user, so what it says is shown. */
+const loadingPage = (log: readonly string[], width: number): Page => ({
   header: [strong('whydrift'), BLANK],
-  body: [faint('Loading the apps…')],
+  body: [faint('Loading the apps…'), BLANK, ...log.slice(-MOST_LOGGED_SHOWN).flatMap((text) => wrapped(text, width))],
   footer: [line(accent('q'), faint(' quit'))],
-};
+});
 
 export async function runUi(app: string | undefined, options: UiOptions): Promise<void> {
   const ending = new AbortController();
   const receipts: string[] = [];
+  const log: string[] = [];
 
   function start(session: Session): Screen {
     let loaded: Screen | undefined;
     const typedAhead: Key[] = [];
     import('./connect.ts')
-      .then(({ connect }) => connect({ app, options, session, receipts, signal: ending.signal }))
+      .then(({ connect }) => connect({ app, options, session, receipts, log, signal: ending.signal }))
       .then((screen) => {
         loaded = screen;
         for (const key of typedAhead) screen.press(key, terminalSize());
@@ -29,7 +34,7 @@ export async function runUi(app: string | undefined, options: UiOptions): Promis
       .catch(session.close);
     return {
       isLoading: () => !loaded,
-      draw: (size) => loaded?.draw(size) ?? frame(LOADING, size),
+      draw: (size) => loaded?.draw(size) ?? frame(loadingPage(log, contentWidth(size)), size),
       press(key, size) {
         if (loaded) loaded.press(key, size);
         else if (key === 'q' && !typedAhead.includes('/')) session.close();

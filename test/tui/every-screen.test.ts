@@ -15,7 +15,7 @@ async function start(options) {
   const ending = new AbortController();
   onTestFinished(() => ending.abort());
   const session = { redraw() {}, close: (error) => expect.fail(String(error)), lend: (work) => work() };
-  const screen = await connect({ app: undefined, options, session, receipts: [], signal: ending.signal });
+  const screen = await connect({ app: undefined, options, session, receipts: [], log: [], signal: ending.signal });
   function look(size = SIZE) {
     const lines = screen.draw(size);
     const text = lines.map(textOf).join('\n');

@@ -1,4 +1,6 @@
+import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { argoConfigFor, kubeconfigFor } from '../support/loopback.ts';
 import { recorded, recordedLines } from '../support/recordings.ts';
 import { replayed } from '../support/sources.ts';
 import { live, saying, selectedRow, ui } from './driver.ts';
@@ -85,6 +87,68 @@ describe('the live view', () => {
     await terminal.waitFor(saying('Argo CD has the change, and the app is Synced'));
     await server.emit({ type: 'MODIFIED', application: withSync(appOf('hpa'), { revision: 'fixed' }) });
     await terminal.waitFor('The fix does not hold');
+  });
+
+  it('verifies against what the user saw, though Argo CD had the fix before they asked', async () => {
+    const { server, terminal } = await live(['hpa']);
+    await terminal.go('enter', 'RESOURCE');
+    await server.emit({ type: 'MODIFIED', application: withSync(appOf('hpa'), { revision: 'fixed' }) });
+    await terminal.waitFor((screen) => screen.includes('fixed, project') && !screen.includes('from before'));
+    await terminal.go('v', saying('Argo CD has the change, but the app is still OutOfSync'));
+  });
+
+  it('verifies every app of an export, and keeps a verdict in sight until it is dismissed', async () => {
+    const { server, terminal } = await live(['hpa', 'image-mirror']);
+    await terminal.go('space j space x', 'v verify');
+    await terminal.go('v', /Verify checkout[\s\S]*Verify payments/);
+    await server.emit({ type: 'MODIFIED', application: withSync(appOf('hpa'), { status: 'Synced', revision: 'b' }) });
+    await server.emit({ type: 'MODIFIED', application: withSync(appOf('hpa'), { revision: 'b' }) });
+    await terminal.waitFor('Verify checkout: The fix does not hold');
+    await terminal.go('esc esc', (screen) => screen.includes('Verify payments') && !screen.includes('does not hold'));
+  });
+
+  it('takes back "safe to sync" once the app has changed and cannot be diagnosed again', async () => {
+    const { server, terminal } = await live(['image-mirror']);
+    await terminal.go('enter', /Safe to sync\? yes[\s\S]*RESOURCE/);
+    server.intercept(({ path }) => (path.includes('/payments') ? 'handled' : undefined));
+    await server.emit({ type: 'MODIFIED', application: withSync(appOf('image-mirror'), { revision: 'newer' }) });
+    expect(await terminal.waitFor('Safe to sync? unknown')).toContain('from before the app last changed');
+  });
+
+  it("keeps the user's place while the token has expired, and goes on after a new login", async () => {
+    const { server, terminal } = await live(['image-mirror']);
+    await terminal.go('enter', /Safe to sync\? yes[\s\S]*RESOURCE/);
+    server.world.token = 'renewed';
+    server.cut();
+    expect(await terminal.waitFor(saying('argocd login'))).toMatch(/STALE[\s\S]*Safe to sync\? unknown/);
+    const trust = { 'certificate-authority-data': server.certificate.cert.toString('base64') };
+    writeFileSync(`${server.home}/config`, argoConfigFor(server.argocd.address, trust, { 'auth-token': 'renewed' }));
+    await terminal.waitFor(/live\n[\s\S]*Safe to sync\? yes[\s\S]*> Deployment api/);
+  });
+
+  it('catches the writer that self-heal is too quick for', async () => {
+    const { server, terminal } = await live(['flapping-caught-synced']);
+    const object = structuredClone(
+      server.world.objects.find(({ kind, metadata }) => kind === 'Deployment' && metadata.namespace === 'scheduler'),
+    );
+    object.spec.replicas = 0;
+    for (const { fieldsV1 } of object.metadata.managedFields) delete fieldsV1['f:spec']?.['f:replicas'];
+    const fieldsV1 = { 'f:spec': { 'f:replicas': {} } };
+    object.metadata.managedFields.push({ manager: 'night-shift', operation: 'Update', fieldsV1 });
+    const event = `${JSON.stringify({ type: 'MODIFIED', object })}\n`;
+    server.intercept(({ query }) => (query.has('watch') ? { body: event } : undefined));
+    await terminal.go('enter', /A write was caught[\s\S]*night-shift sets spec.replicas to 0/);
+  });
+
+  it('shows what a credential plugin says while the apps load', async () => {
+    const server = await replayed(['hpa']);
+    const args = ['-e', 'console.error("Enter the code WXYZ"); setTimeout(() => {}, 30000)'];
+    const exec = { apiVersion: 'client.authentication.k8s.io/v1', command: process.execPath, args };
+    writeFileSync(server.env.KUBECONFIG, kubeconfigFor([{ ...server.context, user: { exec } }]));
+    const terminal = ui(['--core'], { env: server.env });
+    await terminal.waitFor(/Loading the apps[\s\S]*Enter the code WXYZ/);
+    terminal.press('q');
+    expect(await terminal.exited).toBe(0);
   });
 
   it("shows a cluster's escape codes as text", async () => {

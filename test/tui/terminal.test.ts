@@ -92,6 +92,12 @@ describe('drawing', () => {
     await terminal.waitFor('Warning: planted');
   });
 
+  it('gives way to the report that -o asks for', async () => {
+    const terminal = ui(['--demo', 'payments', '-o', 'markdown'], { rows: 100 });
+    expect(await terminal.exited).toBe(1);
+    expect(terminal.screen()).toContain('## payments');
+  });
+
   it('gives way to the text report where there is no terminal', () => {
     const { stdout, status } = spawnSync(process.execPath, [EXECUTABLE, '--demo', 'payments'], { encoding: 'utf8' });
     expect(status).toBe(1);

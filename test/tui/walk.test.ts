@@ -19,7 +19,7 @@ describe('the list', () => {
     const terminal = await demo();
     expect(terminal.screen()).toMatch(/payments +stuck \w+ +webhook mirror.example.com rewrites image/);
     expect(terminal.screen()).toMatch(/scheduler +flapping/);
-    await terminal.go('/ fraud', 'a shows 1 other app');
+    await terminal.go('/ fraud', 'Press a to list 1 other app');
     await terminal.go('enter a', /> fraud +Synced/);
   });
 
@@ -98,6 +98,12 @@ describe('the walk', () => {
     expect(manifest()).toBe(before.replace(/ +replicas: 2\n/, '').replace('ghcr.io', 'mirror.example.com'));
   });
 
+  it('shows the changed lines on a small screen while it asks whether to write them', async () => {
+    const terminal = await demo(['payments', '--repo', checkoutOf('image-mirror')]);
+    await terminal.go('enter 5', 'w write to checkout');
+    expect(await terminal.go('w', 'y yes')).toMatch(/- +image: ghcr.io.*\n \+ +image: mirror/);
+  });
+
   it('checks a rule again after it was edited, and keeps text that does not parse', async () => {
     const editor = `${scratchFolder()}/editor`;
     const rule = '[{group: apps, kind: Deployment, jsonPointers: [/spec/paused]}]';
@@ -119,7 +125,8 @@ describe('the walk', () => {
     expect(terminal.screen()).not.toMatch(/webhook/i);
     await terminal.go('enter', 'enter answer');
     await terminal.go('enter', 'Not quite.');
-    await terminal.go('down enter', 'Right.');
+    await terminal.go('h', 'Hint:');
+    expect(await terminal.go('down enter', 'Right.')).toContain('enter go on');
     expect(await terminal.go('enter', 'enter next')).not.toMatch(/webhook/i);
     await terminal.go('m', 'Webhook mirror.example.com rewrites');
   });
@@ -127,7 +134,7 @@ describe('the walk', () => {
   it('explains the cause, lists the keys, and comes back to the same place', async () => {
     const terminal = await demo(['shipping']);
     await terminal.go('down e', 'Explain > manual-edit');
-    await terminal.go('?', 'Getting around');
+    await terminal.go('?', /Getting around[\s\S]*backspace +Go back/);
     await terminal.go('esc esc', /> Deployment api +env/);
   });
 });
@@ -143,7 +150,7 @@ describe('on call', () => {
 
   it('finds the drift that Synced hides', async () => {
     const terminal = await demo();
-    await terminal.go('A', /^ \d+ apps {2}\d+ high/m);
+    expect(await terminal.go('A', /^ \d+ apps {2}\d+ high.* not run/m)).toMatch(/> drift +high/);
     await terminal.go('/hidden-by enter enter enter', /live +ghcr.io\/acme\/api:2.4.2-hotfix/);
   });
 });

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 
 export function declareOpen(program: Command): void {
   program
@@ -11,6 +11,7 @@ export function declareOpen(program: Command): void {
       dir,
     ])
     .option('--chart-dir <dir>', 'the Helm chart, where it is not in the checkout')
+    .addOption(new Option('-o, --output <format>').choices(['text', 'json', 'markdown']).hideHelp())
     .configureHelp({ showGlobalOptions: true })
     .action(async (app: string | undefined, _: unknown, command: Command) => {
       const { runOpen } = await import('../run/open.ts');

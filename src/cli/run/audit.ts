@@ -8,8 +8,7 @@ import { createJq, type Jq } from '../../jq/jq.ts';
 import { problemLines } from '../../report/audit/outline.ts';
 import { layoutOf } from '../../report/terminal.ts';
 import type { SourceOptions } from '../../sources/options.ts';
-import { appMatcher, selectApps } from '../../sources/select.ts';
-import type { AppFilter } from '../../sources/source.ts';
+import { appMatcher, listsEveryApp, selectApps } from '../../sources/select.ts';
 import { UserError } from '../../text/errors.ts';
 import { printable } from '../../text/escape.ts';
 import { series } from '../../text/words.ts';
@@ -65,9 +64,6 @@ async function ofCheckout(root: string, names: readonly string[], options: Optio
   );
 }
 
-const isFiltered = ({ project, selector, cluster, namespace, appNamespace }: AppFilter): boolean =>
-  Boolean(project?.length || selector || cluster || namespace || appNamespace);
-
 async function ofFleet(names: readonly string[], { repo: _, ...options }: Options, tools: Tools): Promise<Audit> {
   const source = await (await import('../../sources/open.ts')).openSource(options);
   const status = (text: string): unknown =>
@@ -75,7 +71,7 @@ async function ofFleet(names: readonly string[], { repo: _, ...options }: Option
   try {
     return await auditFleet(await selectApps(source, names, options), {
       ...tools,
-      isEveryApp: names.length === 0 && !isFiltered(options) && !options.live && !options.snapshot,
+      isEveryApp: names.length === 0 && listsEveryApp(options),
       concurrency: options.concurrency,
       gather: (application) => source.gather(application, { depth: 'audit' }),
       run: (evidence, experiments) => source.run(evidence, experiments),

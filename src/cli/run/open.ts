@@ -1,8 +1,9 @@
 import type { UiOptions } from '../../tui/options.ts';
 import { hasTerminal } from '../../tui/terminal/modes.ts';
+import type { DiagnoseOptions } from './diagnose.ts';
 
-export async function runOpen(app: string | undefined, options: UiOptions): Promise<void> {
-  if (!hasTerminal()) {
+export async function runOpen(app: string | undefined, options: UiOptions & DiagnoseOptions): Promise<void> {
+  if (options.output || !hasTerminal()) {
     const { runDiagnose } = await import('./diagnose.ts');
     return runDiagnose(app === undefined ? [] : [app], options);
   }

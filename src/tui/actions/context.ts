@@ -1,7 +1,6 @@
 import { describeError, UserError } from '../../text/errors.ts';
 import type { Entry } from '../fleet/entry.ts';
 import type { Body } from '../layout/body.ts';
-import type { UiOptions } from '../options.ts';
 import type { Notice, UiState } from '../state/state.ts';
 import type { Key } from '../terminal/keys.ts';
 import type { Session } from '../terminal/session.ts';
@@ -16,7 +15,6 @@ export interface Context extends Services {
   readonly content: Content;
   readonly body: Body;
   readonly work: Work;
-  readonly options: UiOptions;
   readonly session: Session;
   /** Printed once the terminal is restored, since the screen takes everything else with it. */
   readonly receipts: string[];

@@ -19,7 +19,9 @@ export const move =
     }
     const index = moved(list.index, motion, list.ids.length - 1, listRows);
     if (index === list.index) return;
-    update((state) => at(state, { selected: list.ids[index], index, row: place.row + index - list.index, scroll: 0 }));
+    // A page turns under the selection.
+    const row = isStep ? place.row + index - list.index : place.row;
+    update((state) => at(state, { selected: list.ids[index], index, row, scroll: 0 }));
   };
 
 export const scroll: Handler = ({ key, body, update }) =>
@@ -37,7 +39,9 @@ export const openOfApp =
     open(context, { name, app: entryIn(context).key });
 
 export const goBack: Handler = ({ state, update, work }) => {
-  if (state.place.view.name === 'app') work.dismiss(state.place.view.app);
+  const { view, filter } = state.place;
+  if (view.name === 'app') work.dismiss(view.app);
+  else if (state.trail.length === 0 && !filter) work.dismiss();
   update(back);
 };
 

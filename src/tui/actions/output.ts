@@ -8,6 +8,7 @@ import { UserError } from '../../text/errors.ts';
 import { printable } from '../../text/escape.ts';
 import { count, series } from '../../text/words.ts';
 import { type Prompt, toggled } from '../state/state.ts';
+import type { Mark } from '../state/view.ts';
 import type { Output } from '../views/content.ts';
 import { attempt, type Context, type Handler, say } from './context.ts';
 import { open } from './navigate.ts';
@@ -33,20 +34,23 @@ export const mark: Handler = ({ content: { marks }, update }) => {
   });
 };
 
+function openExport(context: Context, title: string, marks: readonly Mark[]): void {
+  for (const { app } of marks) {
+    const entry = context.fleet.entry(app);
+    if (entry) context.work.remember(entry);
+  }
+  open(context, { name: 'export', title, marks });
+}
+
 export const exportMarks: Handler = (context) => {
   const { state, content, fleet } = context;
-  if (state.marks.size > 0) {
-    return open(context, {
-      name: 'export',
-      title: count(state.marks.size, 'marked finding'),
-      marks: [...state.marks.values()],
-    });
-  }
+  if (state.marks.size > 0)
+    return openExport(context, count(state.marks.size, 'marked finding'), [...state.marks.values()]);
   const entry = content.scope === 'app' && content.app !== undefined ? fleet.entry(content.app) : undefined;
   const marks = entry ? entry.diagnosis?.findings.map(({ id }) => ({ app: entry.key, finding: id })) : content.marks;
   if (!marks?.length) throw new UserError('There is no finding here to export.');
   const apps = [...new Set(marks.map(({ app }) => fleet.entry(app)?.name ?? app))];
-  open(context, { name: 'export', title: apps.length > 3 ? count(apps.length, 'app') : series(apps), marks });
+  openExport(context, apps.length > 3 ? count(apps.length, 'app') : series(apps), marks);
 };
 
 export const copy: Handler = (context) => {

@@ -1,7 +1,7 @@
 // Keys that need a server.
 import type { Source } from '../../sources/source.ts';
 import { UserError } from '../../text/errors.ts';
-import type { Entry } from '../fleet/entry.ts';
+import { type Entry, isBlind } from '../fleet/entry.ts';
 import { isRecording } from '../layout/header.ts';
 import { back } from '../state/state.ts';
 import { type Context, entryIn, type Handler, say } from './context.ts';
@@ -43,20 +43,31 @@ export const refresh: Handler = async (context) => {
   say(context, 'good', 'The list was read again.');
 };
 
+/** The app that is open or selected, or those of an export of several. */
+function entriesToVerify(context: Context): Entry[] {
+  const { content, fleet } = context;
+  if (content.scope !== 'batch') return [presentEntry(context)];
+  const keys = new Set(content.marks?.map(({ app }) => app));
+  return fleet.entries().filter(({ key, deleted }) => keys.has(key) && !deleted);
+}
+
 export const verify: Handler = async (context) => {
   needing('refresh', context, 'app to watch');
-  const entry = presentEntry(context);
-  const { view } = context.state.place;
-  const before = view.name === 'walk' ? view.origin : entry.diagnosis;
-  if (!before) throw new UserError(`${entry.name} has no diagnosis yet to verify a fix against.`);
-  await compareAgain(context, entry, false);
-  context.work.verify(entry, before.evidence);
-  context.work.see((context.fleet.entry(entry.key) ?? entry).application);
+  const { work, fleet } = context;
+  // One after another, since each has Argo CD fetch and render.
+  for (const entry of entriesToVerify(context)) {
+    if (!entry.diagnosis) throw new UserError(`${entry.name} has no diagnosis yet to verify a fix against.`);
+    work.remember(entry);
+    await compareAgain(context, entry, false);
+    work.verify(fleet.entry(entry.key) ?? entry);
+  }
 };
 
 export const observeObjects: Handler = (context) => {
   needing('catchWriter', context, 'object to watch');
   const entry = presentEntry(context);
+  if (!isBlind(entry))
+    throw new UserError('There is no writer to catch.', 'That is for a difference that self-heal reverts unseen.');
   if (!entry.latest?.evidence.cluster)
     throw new UserError("Watching needs the app's cluster.", 'C picks a kube context.');
   context.work.catchWriter(entry, entry.latest.evidence);

@@ -15,8 +15,8 @@ function goOn(context: Context, change: Partial<WalkView>): void {
   context.update((state) => replaced(state, { ...view, fix, answer: undefined, hinted: false, ...change }));
 }
 
-const stay = (context: Context, change: Partial<WalkView>): void =>
-  context.update((state) => at(state, { view: { ...walkIn(context), ...change } }));
+const stay = (context: Context, change: Partial<WalkView>, scroll = 0): void =>
+  context.update((state) => at(state, { view: { ...walkIn(context), ...change }, scroll }));
 
 export const step: Handler = (context) => {
   const { key } = context;
@@ -32,7 +32,8 @@ export const otherFix: Handler = (context) => {
   goOn(context, { fix: ids.at((ids.indexOf(taken) + (context.key === 'tab' ? 1 : -1)) % ids.length) });
 };
 
-export const webhooks: Handler = (context) => stay(context, { allWebhooks: !walkIn(context).allWebhooks });
+export const webhooks: Handler = (context) =>
+  stay(context, { allWebhooks: !walkIn(context).allWebhooks }, context.body.place.scroll);
 
 export const hint: Handler = (context) => stay(context, { hinted: true });
 

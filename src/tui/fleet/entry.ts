@@ -53,16 +53,37 @@ export function withProgress(entry: Entry, step: string, partial: Diagnosis | un
   return { ...entry, step, diagnosis: partial ?? entry.diagnosis, latest: partial ?? entry.latest };
 }
 
+/** It flaps, but self-heal is too quick for the difference to be seen. */
+export const isBlind = ({ diagnosis, latest, step }: Entry): boolean =>
+  latest?.state === 'flapping' &&
+  !step &&
+  !diagnosis?.findings.some(({ path, cause }) => path.length > 0 && cause !== 'unknown');
+
+const driftedIn = ({ status }: Application): string[] =>
+  (status?.resources ?? []).flatMap((each) => (each.status === 'OutOfSync' ? `${each.kind}/${each.name}` : []));
+
+/** Whether the app is at the revision that was diagnosed, and no further object has drifted since. */
+export function stillDescribes({ evidence }: Diagnosis, application: Application): boolean {
+  const then = evidence.app.application;
+  const known = new Set(driftedIn(then));
+  return (
+    revisionsOf(then.status?.sync).join() === revisionsOf(application.status?.sync).join() &&
+    driftedIn(application).every((each) => known.has(each))
+  );
+}
+
 /** What a diagnosis rests on. Most events of a stream change none of it. */
-export const outlineOf = ({ spec, status }: Application): string =>
-  fingerprint([
+export function outlineOf(application: Application): string {
+  const { spec, status } = application;
+  return fingerprint([
     status?.sync?.status ?? '',
     revisionsOf(status?.sync),
     status?.operationState?.finishedAt ?? '',
-    (status?.resources ?? []).flatMap((each) => (each.status === 'OutOfSync' ? `${each.kind}/${each.name}` : [])),
+    driftedIn(application),
     (status?.conditions ?? []).map(({ type }) => type),
     spec.ignoreDifferences ?? [],
     spec.syncPolicy ?? {},
   ]);
+}
 
 export const byRankAndName = (a: Entry, b: Entry): number => a.rank - b.rank || (a.name < b.name ? -1 : 1);

@@ -29,7 +29,8 @@ function promptLines(prompt: Prompt, filter: string, scope: Scope, width: number
 const NEED_A_SERVER: readonly Action[] = ['refresh', 'verify', 'observe'];
 
 /** Keys that cannot work here get no hint, though they still say why when they are pressed. */
-function canWork(action: Action, { output, undo, fixes }: Content, isRecording: boolean): boolean {
+function canWork(action: Action, { output, undo, fixes, opens }: Content, isRecording: boolean): boolean {
+  if (action === 'open') return opens !== undefined;
   if (action === 'write') return typeof output === 'object' && output.write !== undefined;
   if (action === 'copy' || action === 'save') return typeof output === 'object';
   if (action === 'copy-undo') return undo !== undefined;
@@ -47,7 +48,12 @@ export function footerLines(
   if (prompt) return promptLines(prompt, place.filter, scope, width);
   // One way out is enough to name.
   const otherWay = trail.length > 0 ? 'quit' : 'back';
-  const hints = hintsIn(scope).filter(({ action }) => action !== otherWay && canWork(action, content, isRecording));
+  const hints = hintsIn(scope)
+    .filter(({ action }) => action !== otherWay && canWork(action, content, isRecording))
+    .map((binding) => ({
+      ...binding,
+      hint: binding.hint && ((content.hints?.[binding.action] ?? binding.hint) || undefined),
+    }));
   return [
     ...(notice ? wrapped(styled(notice.tone, notice.text), width).slice(0, MOST_NOTICE_LINES) : []),
     ...(place.filter && !notice ? [line(strong('/'), place.filter, faint('   esc clears the filter'))] : []),

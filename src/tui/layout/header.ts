@@ -5,9 +5,11 @@ import { count, span } from '../../text/words.ts';
 import type { Entry } from '../fleet/entry.ts';
 import type { Freshness } from '../fleet/fleet.ts';
 import { accent, clipped, faint, joined, type Line, line, spread, strong, styled, widthOf } from '../screen/line.ts';
-import { hanging } from '../screen/wrap.ts';
+import { hanging, wrapped } from '../screen/wrap.ts';
 import type { Content, Model } from '../views/content.ts';
 import { remembering } from '../work/slot.ts';
+
+const MOST_BANNERS = 2;
 
 const countsOf = remembering((entries: readonly Entry[]) => {
   const counts = { apps: 0, OutOfSync: 0, Unknown: 0, Synced: 0, waiting: 0 };
@@ -31,39 +33,36 @@ function ageLine({ kind, capturedAt }: Origin, freshness: Freshness, now: number
   return faint(`updated ${span(now - freshness.at)} ago`);
 }
 
-function titleLine({ fleet, state, width }: Model, origin: Origin, now: number): Line {
+function clusterOf({ fleet }: Model, { app, listsApps }: Content): string | undefined {
+  const entry = app === undefined || listsApps ? undefined : fleet.entry(app);
+  const { name, server } = entry?.application.spec.destination ?? {};
+  const context = entry?.diagnosis?.evidence.cluster?.name;
+  return context ? `kube context ${context}` : (name ?? server) && `cluster ${name ?? server?.replace('https://', '')}`;
+}
+
+/** Inside an app, its cluster takes the place of the fleet's counts. */
+function titleLine(model: Model, content: Content, origin: Origin, now: number): Line {
+  const { fleet, state, width } = model;
   const { apps, OutOfSync, Unknown, waiting } = countsOf(fleet.entries());
   const counts = [count(apps, 'app'), `${OutOfSync} OutOfSync`, Unknown > 0 && `${Unknown} Unknown`];
+  const about = clusterOf(model, content) ?? counts.filter(Boolean).join(', ');
+  const freshness = fleet.freshness();
   const right = joined(
     [
       waiting > 0 && styled('warn', `diagnosing ${waiting}`),
       state.marks.size > 0 && accent(`${state.marks.size} marked`),
       state.guided && accent('guided'),
-      ageLine(origin, fleet.freshness(), now),
+      content.aside && freshness.type !== 'stale' ? faint(content.aside) : ageLine(origin, freshness, now),
     ],
     '  ',
   );
-  return spread(
-    joined(
-      [
-        strong('whydrift'),
-        origin.name,
-        faint(
-          joined(
-            counts.map((each) => each && faint(each)),
-            faint(', '),
-          ),
-        ),
-      ],
-      '  ',
-    ),
-    right,
-    width,
-  );
+  const left = joined([origin.name, faint(about)], '  ');
+  const withName = line(strong('whydrift'), '  ', left);
+  return spread(widthOf(withName) + widthOf(right) + 2 <= width ? withName : left, right, width);
 }
 
 /** The longest crumb gives way first, so that each stays recognisable. */
-function crumbLine(crumbs: readonly string[], aside: Line, width: number): Line {
+function crumbLine(crumbs: readonly string[], width: number): Line {
   const fitted = (most: number): Line =>
     joined(
       crumbs.map((crumb) => clipped(strong(crumb), most)),
@@ -71,31 +70,39 @@ function crumbLine(crumbs: readonly string[], aside: Line, width: number): Line 
     );
   let most = width;
   while (most > 8 && widthOf(fitted(most)) > width) most--;
-  return spread(fitted(most), widthOf(fitted(most)) + widthOf(aside) + 2 <= width && aside, width);
+  return fitted(most);
 }
 
-function clusterLine({ fleet }: Model, { app }: Content): Line {
-  const entry = app === undefined ? undefined : fleet.entry(app);
-  const { name, server } = entry?.application.spec.destination ?? {};
-  const context = entry?.latest?.evidence.cluster?.name;
-  return faint(
-    context ? `kube context ${context}` : (name ?? server) && `cluster ${name ?? server?.replace('https://', '')}`,
-  );
+/** Those of the app that is open come first, and the rest are counted. */
+function bannerLines({ work, width }: Model, { app }: Content): Line[] {
+  const banners = work
+    .banners()
+    .filter((banner) => banner.everywhere || banner.app === app)
+    .sort(
+      (a, b) => Number(b.app === app) - Number(a.app === app) || Number(b.tone === 'bad') - Number(a.tone === 'bad'),
+    );
+  const rest = banners.slice(MOST_BANNERS);
+  const held = rest.filter(({ tone }) => tone === 'good').length;
+  return [
+    ...banners
+      .slice(0, MOST_BANNERS)
+      .flatMap(({ label, tone, text }) => wrapped(line(styled(tone, `${label}: `), text), width).slice(0, 3)),
+    ...(rest.length > 0 ? [faint(`Verify: ${count(rest.length, 'more app')}, ${held} confirmed so far`)] : []),
+  ];
 }
 
 export function headerLines(model: Model, content: Content, origin: Origin, now: number): Line[] {
-  const { fleet, work, width } = model;
+  const { fleet, width } = model;
   const freshness = fleet.freshness();
   const retry =
     freshness.type === 'stale' &&
-    ` Trying again ${freshness.retryAt > now ? `in ${span(freshness.retryAt - now)}` : 'now'}.`;
-  const banners = work.banners().filter(({ app, everywhere }) => everywhere || app === content.app);
+    ` Trying again ${freshness.retryAt - now >= 1000 ? `in ${span(freshness.retryAt - now)}` : 'now'}.`;
   return [
-    titleLine(model, origin, now),
+    titleLine(model, content, origin, now),
     ...(freshness.type === 'stale'
       ? hanging(styled('bad', '! '), line(freshness.message, retry), width).slice(0, 3)
       : []),
-    ...banners.flatMap(({ label, tone, text }) => hanging(styled(tone, `${label}: `), text, width).slice(0, 3)),
-    ...(content.crumbs.length > 0 ? [crumbLine(content.crumbs, clusterLine(model, content), width)] : []),
+    ...bannerLines(model, content),
+    ...(content.crumbs.length > 0 ? [crumbLine(content.crumbs, width)] : []),
   ];
 }

@@ -26,8 +26,13 @@ export function footerLine(table: readonly Binding[], width: number, kept = 1): 
   return joined(hints, widthOf(joined(hints, '   ')) > width ? '  ' : '   ');
 }
 
+const KEYS_WIDTH = 18;
+
 export const helpLines = (table: readonly Binding[], width: number): Line[] =>
-  table.flatMap(({ keys, help }) => hanging(padded(accent(keys.join(' ')), 16), help, width));
+  table.flatMap(({ keys, help }) => {
+    const names = accent(keys.join(' '), '  ');
+    return hanging(padded(names, Math.max(KEYS_WIDTH, widthOf(names))), help, width);
+  });
 
 export type Motion = 'up' | 'down' | 'page-up' | 'page-down' | 'top' | 'bottom';
 

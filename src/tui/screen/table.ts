@@ -5,7 +5,7 @@ export interface Column<Item> {
   readonly cell: (item: Item) => Part;
   /** Its width where there is room. Without it, the column takes what the others leave. */
   readonly width?: number;
-  /** It is never narrower than this. */
+  /** It is narrower than this only where no column has any to spare. */
   readonly least?: number;
   readonly align?: 'right';
 }
@@ -18,7 +18,7 @@ export function table<Item>(
   columns: readonly Column<Item>[],
   width: number,
 ): { heading: Line; row: (item: Item) => Line } {
-  const room = width - 2 * (columns.length - 1);
+  const room = Math.max(0, width - 2 * (columns.length - 1));
   const sizes = columns.map(({ title, width: wanted, least }) => ({
     now: Math.min(room, Math.max(title.length, wanted ?? least ?? 0)),
     least: least ?? wanted ?? 0,
@@ -26,8 +26,8 @@ export function table<Item>(
   let left = room - sizes.reduce((sum, { now }) => sum + now, 0);
   for (; left < 0; left++) {
     const loosest = sizes.reduce((most, each) => (each.now - each.least > most.now - most.least ? each : most));
-    if (loosest.now <= loosest.least) break;
-    loosest.now--;
+    const widest = sizes.reduce((most, each) => (each.now > most.now ? each : most));
+    (loosest.now > loosest.least ? loosest : widest).now--;
   }
   const cells = (partOf: (column: Column<Item>) => Part): Line =>
     joined(

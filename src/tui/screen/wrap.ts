@@ -1,5 +1,11 @@
 import { accent, BLANK, faint, type Line, line, type Part, sliced, textOf, unitsWithin, widthOf } from './line.ts';
 
+/** A path or an address reads best when it is broken after a separator, if there is one near the edge. */
+function breakWithin(word: string): number {
+  const after = Math.max(word.lastIndexOf('.'), word.lastIndexOf('/'), word.lastIndexOf(',')) + 1;
+  return after > word.length * 0.6 ? after : word.length;
+}
+
 /** Breaks at spaces, and inside a word only where the word is wider than the line. */
 export function wrapped(part: Part, width: number): Line[] {
   const spans = line(part);
@@ -11,7 +17,8 @@ export function wrapped(part: Part, width: number): Line[] {
     // Looking only a little ahead keeps the cost of a very long value in proportion to its length.
     const full = start + Math.max(1, unitsWithin(sliced(spans, start, start + room * 8), room));
     const space = full < text.length ? text.slice(start, full + 1).lastIndexOf(' ') : -1;
-    const end = space > 0 && text.slice(start, start + space).trim() ? start + space : full;
+    const atSpace = space > 0 && text.slice(start, start + space).trim() !== '';
+    const end = atSpace ? start + space : full < text.length ? start + breakWithin(text.slice(start, full)) : full;
     rows.push(sliced(spans, start, end));
     start = text[end] === ' ' ? end + 1 : end;
   } while (start < text.length);

@@ -11,11 +11,13 @@ import { bullets, section } from './parts.ts';
 export const fixId = ({ kind, title }: Fix): string => `${kind}: ${title}`;
 
 export function yamlLine(row: string): Line {
+  if (row.startsWith('# WARNING')) return styled('warn', row);
   return row.trimStart().startsWith('#') ? faint(row) : line(row);
 }
 
 export function diffLine(row: string): Line {
-  if (/^(diff |--- |\+\+\+ |index |#)/.test(row)) return faint(row);
+  if (row.startsWith('#')) return yamlLine(row);
+  if (/^(diff |--- |\+\+\+ |index )/.test(row)) return faint(row);
   if (row.startsWith('@@')) return accent(row);
   return styled(row.startsWith('+') ? 'good' : row.startsWith('-') ? 'bad' : 'plain', row);
 }

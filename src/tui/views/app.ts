@@ -4,7 +4,7 @@ import { gapAbout, gapsOf } from '../../evidence/evidence.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { describeResource } from '../../object/resource.ts';
 import { count } from '../../text/words.ts';
-import type { Entry } from '../fleet/entry.ts';
+import { type Entry, stillDescribes } from '../fleet/entry.ts';
 import { matching } from '../fleet/filter.ts';
 import { faint, joined, type Line, line, styled, textOf } from '../screen/line.ts';
 import { table, widestOf } from '../screen/table.ts';
@@ -14,7 +14,8 @@ import { gapLines } from '../steps/parts.ts';
 import { differenceLines } from '../steps/what.ts';
 import { remembering } from '../work/slot.ts';
 import type { Content, Model } from './content.ts';
-import { fieldOf, marksOf, safetyLines, starred, stateOfEntry } from './labels.ts';
+import { fieldOf, marksOf, starred, stateOfEntry } from './labels.ts';
+import { safetyLines, safetyOf } from './safety.ts';
 
 const shortRevision = (revision: string): string => (/^[\da-f]{40}$/.test(revision) ? revision.slice(0, 7) : revision);
 
@@ -45,6 +46,7 @@ export function caveatLines({ deleted, error, step, application, diagnosis }: En
     (deleted && 'This app was deleted, or no longer passes the filters. This is what was last known.') ||
     (error && `${error}${diagnosis ? ' This is its last diagnosis.' : ''}`) ||
     (step && `${step}…${diagnosis ? ' This is what is known so far.' : ''}`) ||
+    (diagnosis && !stillDescribes(diagnosis, application) && 'This diagnosis is from before the app last changed.') ||
     (isEarlier && 'It is Synced at the moment. This is its last diagnosis.');
   return caveat ? wrapped(styled(error ? 'bad' : 'warn', caveat), width) : [];
 }
@@ -54,10 +56,10 @@ function pointerLines({ latest }: Entry, width: number): Line[] {
   const gaps = gapsOf(latest.evidence);
   const fights = latest.state === 'flapping' || latest.state === 'looping';
   const pointers = [
-    fights && '`t` shows how to stop the loop.',
+    fights && 'Press `t` to see how to stop the loop.',
     gapAbout(latest.evidence, 'cluster')
-      ? 'The cluster was not read; `C` picks a kube context.'
-      : gaps.length > 0 && `${count(gaps.length, 'thing')} could not be checked; see Who.`,
+      ? 'The cluster was not read; press `C` to pick a kube context.'
+      : gaps.length > 0 && `${count(gaps.length, 'thing')} could not be checked; the Who step says why.`,
   ].filter(Boolean);
   return pointers.length > 0 ? wrapped(prose(pointers.join(' ')), width) : [];
 }
@@ -81,11 +83,12 @@ function nothingLines({ diagnosis, error, deleted }: Entry, filter: string, widt
   return paragraphs(wrapped(sentence, width), gapLines(gapsOf(diagnosis.evidence), width));
 }
 
-export function appView({ state, width, textWidth }: Model, place: Place, entry: Entry): Content {
+export function appView(model: Model, place: Place, entry: Entry): Content {
+  const { state, width, textWidth } = model;
   const { diagnosis, key } = entry;
   const top = [
     statusLine(entry),
-    ...(diagnosis && entry.troubled ? safetyLines(diagnosis, textWidth) : []),
+    ...(diagnosis && entry.troubled ? safetyLines(safetyOf(model, entry), textWidth) : []),
     ...caveatLines(entry, textWidth),
     ...pointerLines(entry, textWidth),
   ];

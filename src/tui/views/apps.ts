@@ -9,7 +9,8 @@ import { type Place, selectedIndex } from '../state/state.ts';
 import type { View } from '../state/view.ts';
 import { remembering } from '../work/slot.ts';
 import type { Content, Model } from './content.ts';
-import { marksOf, reasonOf, safetyLines, starred, stateOfEntry } from './labels.ts';
+import { marksOf, reasonOf, starred, stateOfEntry } from './labels.ts';
+import { safetyLines, safetyOf } from './safety.ts';
 
 const MOST_HEADLINES = 8;
 
@@ -35,7 +36,8 @@ const rowsOf = remembering((entries: readonly Entry[], showAll: boolean, filter:
   };
 });
 
-function previewLines(entry: Entry, { state, textWidth }: Model): Line[] {
+function previewLines(entry: Entry, model: Model): Line[] {
+  const { state, textWidth } = model;
   if (entry.error) return wrapped(styled('bad', entry.error), textWidth);
   if (!entry.diagnosis || !entry.troubled || state.guided) return [];
   const headlines = [...new Set(entry.diagnosis.findings.map(({ headline }) => headline))];
@@ -43,7 +45,7 @@ function previewLines(entry: Entry, { state, textWidth }: Model): Line[] {
     .slice(0, MOST_HEADLINES)
     .flatMap((each) => hanging(headlines.length > 1 && '- ', prose(each), textWidth));
   const rest = headlines.length > MOST_HEADLINES ? [faint(`and ${headlines.length - MOST_HEADLINES} more`)] : [];
-  return [...safetyLines(entry.diagnosis, textWidth), ...shown, ...rest];
+  return [...safetyLines(safetyOf(model, entry), textWidth), ...shown, ...rest];
 }
 
 function emptyLines({ fleet, state, textWidth }: Model, filter: string): Line[] {
@@ -52,13 +54,15 @@ function emptyLines({ fleet, state, textWidth }: Model, filter: string): Line[] 
     paragraphs(...sentences.map((each) => wrapped(prose(each), textWidth)));
   if (filter) {
     const hidden = state.showAll ? 0 : filterApps(entries, filter).length;
-    return say(hidden > 0 ? `No app here matches. \`a\` shows ${count(hidden, 'other app')}.` : 'No app matches.');
+    return say(
+      hidden > 0 ? `No app here matches. Press \`a\` to list ${count(hidden, 'other app')}.` : 'No app matches.',
+    );
   }
   if (entries.length === 0) return say('There are no apps that you may see, or none that pass the filters.');
   if (state.trail.length > 0) return say('No app has this cause any more.');
   return say(
     entries.length === 1 ? 'The only app is Synced.' : `All ${entries.length} apps are Synced.`,
-    'Green is not proof: `A` looks for the drift that Synced hides. `a` lists the apps.',
+    'Green is not proof. Press `A` to look for the drift that Synced hides, or `a` to list the apps.',
   );
 }
 

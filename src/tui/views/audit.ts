@@ -1,6 +1,6 @@
 // The audit: checks, then the findings of one check, then one finding.
 import { type Group, groupsOf, notRunOf, tally } from '../../audit/groups.ts';
-import type { Audit, AuditFinding, Severity } from '../../audit/result.ts';
+import type { Audit, AuditFinding, Severity, Topic } from '../../audit/result.ts';
 import { auditMarkdown } from '../../report/audit/markdown.ts';
 import { count, someOf } from '../../text/words.ts';
 import { matching } from '../fleet/filter.ts';
@@ -10,12 +10,14 @@ import type { Tone } from '../screen/theme.ts';
 import { prose, wrapped } from '../screen/wrap.ts';
 import { type Place, selectedIndex } from '../state/state.ts';
 import { bullets, section } from '../steps/parts.ts';
-import { remembering } from '../work/slot.ts';
+import { type Loaded, remembering } from '../work/slot.ts';
+import type { AuditProgress } from '../work/work.ts';
 import { auditFindingContent, auditSummaryLines } from './audit-finding.ts';
 import type { Content, Model, Output } from './content.ts';
 import { waitingLines } from './labels.ts';
 
 const TONES: Record<Severity, Tone> = { high: 'bad', medium: 'warn', low: 'plain', advice: 'faint' };
+const KINDS: Record<Topic, string> = { drift: 'drift', risk: 'risk', rule: 'rule', 'blind-spot': 'blind spot' };
 const NOT_RUN = 'not-run';
 const MOST_NAMED = 5;
 
@@ -37,6 +39,7 @@ const unknownsOf = remembering((audit: Audit): string[] => [
 ]);
 
 function tallyLine(audit: Audit, progress: string | undefined): Line {
+  const notRun = new Set(notRunOf(audit).flatMap(({ checks }) => checks)).size;
   const { high, medium, low, advice, accepted } = tally(audit);
   const counts = [
     styled(high ? 'bad' : 'plain', `${high} high`),
@@ -44,6 +47,8 @@ function tallyLine(audit: Audit, progress: string | undefined): Line {
     `${low} low`,
     faint(`${advice} advice`),
     accepted > 0 && faint(`${accepted} accepted`),
+    notRun > 0 && styled('warn', `${count(notRun, 'check')} not run in full`),
+    audit.problems.length > 0 && styled('bad', count(audit.problems.length, 'error')),
   ];
   return line(progress ? styled('warn', `${progress}…`) : count(audit.apps.length, 'app'), '  ', joined(counts, ', '));
 }
@@ -57,17 +62,20 @@ function checksContent({ state, width, textWidth }: Model, place: Place, audit: 
   );
   const unknowns = unknownsOf(audit);
   const ids = [...groups.map(({ check }) => check), ...(unknowns.length > 0 ? [NOT_RUN] : [])];
-  const index = selectedIndex(place, ids);
+  // Checks join the list as the audit goes on, and the worst comes first.
+  const index = place.index === 0 ? 0 : selectedIndex(place, ids);
   const group = groups[index];
   const common = {
     scope: 'audit',
     crumbs: ['Audit'],
-    top: [tallyLine(audit, progress)],
+    top: wrapped(tallyLine(audit, progress), width),
     output: progress ? 'The audit is still running.' : reportOf(audit, state.showAll),
   } as const;
-  if (ids.length === 0) return { ...common, text: progress ? [] : [line('Nothing was found.')] };
+  if (ids.length === 0)
+    return { ...common, text: progress ? [] : [line(place.filter ? 'No check matches.' : 'Nothing was found.')] };
   const { heading, row } = table<Group | undefined>(
     [
+      { title: 'KIND', width: 10, cell: (each) => each && faint(KINDS[each.topic]) },
       { title: 'SEVERITY', width: 8, cell: (each) => (each ? severityOf(each) : styled('warn', '?')) },
       { title: 'FOUND', width: 5, align: 'right', cell: (each) => each && `${each.findings.length}` },
       { title: 'CHECK', cell: (each) => each?.title ?? 'Some checks could not run' },
@@ -77,7 +85,7 @@ function checksContent({ state, width, textWidth }: Model, place: Place, audit: 
   const subjects = [...new Set(group?.findings.map(({ subject }) => subject.label))];
   return {
     ...common,
-    list: { ids, index, heading, row: (position) => row(groups[position]), spare: 5 },
+    list: { ids, index, heading, row: (position) => row(groups[position]), spare: 3 },
     text: group
       ? [
           ...wrapped(line(faint('In '), named(subjects)), textWidth),
@@ -137,6 +145,12 @@ function findingsContent({ state, width, textWidth }: Model, place: Place, audit
 
 export function auditView(model: Model, place: Place): Content {
   const loaded = model.work.audit();
+  const at = loaded.value?.at;
+  // The stream keeps the header's counts current, but not the audit.
+  return { ...auditContent(model, place, loaded), aside: at && `audited at ${at.slice(11, 16)} UTC` };
+}
+
+function auditContent(model: Model, place: Place, loaded: Loaded<AuditProgress>): Content {
   if (!loaded.value)
     return { scope: 'audit', crumbs: ['Audit'], text: waitingLines(loaded, 'Auditing', model.textWidth) };
   const audit = loaded.value.soFar();

@@ -2,6 +2,7 @@
 import type { Plan } from '../../diagnosis/diagnosis.ts';
 import type { GuidedQuestion } from '../../learn/guided.ts';
 import type { Fleet } from '../fleet/fleet.ts';
+import type { Action } from '../keys.ts';
 import type { Line } from '../screen/line.ts';
 import type { UiState } from '../state/state.ts';
 import type { Mark, Scope, View } from '../state/view.ts';
@@ -39,6 +40,8 @@ export interface Output {
 export interface Content {
   readonly scope: Scope;
   readonly crumbs: readonly string[];
+  /** Stands in the header where the age of the list would. */
+  readonly aside?: string;
   /** From top to bottom: lines that stay, a list, and text that scrolls. */
   readonly top?: readonly Line[];
   readonly list?: List;
@@ -57,4 +60,6 @@ export interface Content {
   /** In the walk: the ids of the fixes, and of the one that is taken. */
   readonly fixes?: { readonly plan: Plan; readonly ids: readonly string[]; readonly taken?: string };
   readonly question?: GuidedQuestion;
+  /** The footer's words for keys whose use depends on what is shown. `false` leaves a key out. */
+  readonly hints?: Partial<Record<Action, string | false>>;
 }

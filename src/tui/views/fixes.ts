@@ -2,8 +2,8 @@
 import type { Plan, PlannedFinding } from '../../diagnosis/diagnosis.ts';
 import { argocdApp } from '../../findings/commands.ts';
 import type { Fix } from '../../fixes/fix.ts';
-import { BLANK, faint, type Line, line, strong, styled } from '../screen/line.ts';
-import { table, widestOf } from '../screen/table.ts';
+import { BLANK, faint, type Line, line, padded, spread, strong, styled } from '../screen/line.ts';
+import { widestOf } from '../screen/table.ts';
 import { paragraphs, wrapped } from '../screen/wrap.ts';
 import { markKey, type Place, selectedIndex, type UiState } from '../state/state.ts';
 import type { Mark, WalkView } from '../state/view.ts';
@@ -29,14 +29,10 @@ function fixList(fixes: readonly Fix[], index: number, mark: Mark | undefined, w
   const advice = (fix: Fix): Line =>
     line(fix.recommended && styled('good', 'recommended, '), VERDICTS[fix.check.verdict]);
   const title = (fix: Fix): string => `${mark?.fix === fixId(fix) ? '* ' : ''}${fix.title}`;
-  const { row } = table<Fix>(
-    [
-      { title: '', width: widestOf(fixes, ({ kind }) => kind), cell: ({ kind }) => faint(kind) },
-      { title: '', width: widestOf(fixes, title), least: 20, cell: title },
-      { title: '', width: widestOf(fixes, advice), cell: advice },
-    ],
-    width - 2,
-  );
+  const kindWidth = widestOf(fixes, ({ kind }) => kind) + 2;
+  const name = (fix: Fix): Line => line(padded(faint(fix.kind), kindWidth), title(fix));
+  const rowWidth = Math.min(width - 2, widestOf(fixes, name) + 2 + widestOf(fixes, advice));
+  const row = (fix: Fix): Line => spread(name(fix), advice(fix), rowWidth);
   return { ids: fixes.map(fixId), index, row: (position) => line(fixes[position] && row(fixes[position])), spare: 10 };
 }
 
@@ -59,7 +55,14 @@ export function fixSteps(
       text: wrapped('There is no fix to offer for this. Who shows what is known.', textWidth),
     };
   const mark = { app: view.app, finding: finding.id, fix: fixId(fix) };
-  const common = { scope: view.step, fixes: { plan, ids, taken: mark.fix }, marks: [mark], output: commandsOf(fix) };
+  const hasRule = finding.path.length > 0 || fixes.some(({ change }) => change?.addRules?.length);
+  const common = {
+    scope: view.step,
+    fixes: { plan, ids, taken: mark.fix },
+    marks: [mark],
+    output: commandsOf(fix),
+    hints: hasRule ? {} : ({ edit: false } as const),
+  };
   if (view.step === 'fix') {
     const list = fixList(fixes, index, state.marks.get(markKey(mark)), model.width);
     const failure = fix.check.verdict === 'fails' && verdictLines(fix.check, textWidth);

@@ -29,7 +29,8 @@ export function groupsView(
   const ids = groups.map(({ key }) => key);
   const index = selectedIndex(place, ids);
   const group = groups[index];
-  if (!group) return { scope: 'groups', crumbs, text: [faint('No cause has been found.')] };
+  if (!group)
+    return { scope: 'groups', crumbs, text: [faint(place.filter ? 'No cause matches.' : 'No cause has been found.')] };
   const { heading, row } = table<Group>(
     [
       { title: 'APPS', width: 4, align: 'right', cell: ({ members }) => `${members.length}` },

@@ -4,16 +4,14 @@ import { syncStatusOf } from '../../evidence/application.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { shortPath } from '../../object/path.ts';
 import { stateLabel } from '../../oncall/label.ts';
-import { syncSafety } from '../../oncall/safety.ts';
 import type { AppState } from '../../oncall/state.ts';
-import { count } from '../../text/words.ts';
 import type { Entry } from '../fleet/entry.ts';
-import { accent, faint, type Line, line, strong, styled } from '../screen/line.ts';
+import { accent, faint, type Line, line, styled } from '../screen/line.ts';
 import type { Tone } from '../screen/theme.ts';
-import { hanging, wrapped } from '../screen/wrap.ts';
+import { wrapped } from '../screen/wrap.ts';
 import { markKey, type UiState } from '../state/state.ts';
 import type { Mark } from '../state/view.ts';
-import { type Loaded, remembering } from '../work/slot.ts';
+import type { Loaded } from '../work/slot.ts';
 
 const STATE_TONES: Record<AppState, Tone> = {
   flapping: 'bad',
@@ -51,16 +49,6 @@ export const marksOf = (app: string, findings: readonly Finding[] = []): Mark[] 
 /** A star before the name of a row whose findings are marked. */
 export const starred = ({ marks }: UiState, targets: readonly Mark[], name: Line | string): Line =>
   line(marks.size > 0 && targets.some((target) => marks.has(markKey(target))) && accent('* '), name);
-
-const VERDICTS = { safe: styled('good', 'yes'), risky: styled('bad', 'NO'), unknown: styled('warn', 'unknown') };
-
-export const safetyOf = remembering(({ evidence, findings }: Diagnosis) => syncSafety(evidence, findings));
-
-export function safetyLines(diagnosis: Diagnosis, width: number, withPointer = true): Line[] {
-  const { verdict, headline, risks } = safetyOf(diagnosis);
-  const more = withPointer && risks.length > 1 && faint(` t shows ${count(risks.length - 1, 'more risk')}.`);
-  return hanging(line(strong('Safe to sync? '), VERDICTS[verdict], '  '), line(headline, more), width);
-}
 
 /** What to show in place of a result that is not there. */
 export const waitingLines = ({ error }: Loaded<unknown>, doing: string, width: number): Line[] =>

@@ -2,7 +2,7 @@
 import type { PlannedFinding } from '../../diagnosis/diagnosis.ts';
 import { type GuidedQuestion, guidedQuestions } from '../../learn/guided.ts';
 import { verdictLines } from '../learn/choices.ts';
-import { accent, faint, line, padded, strong, styled } from '../screen/line.ts';
+import { faint, padded, strong, styled } from '../screen/line.ts';
 import { widestOf } from '../screen/table.ts';
 import { hanging, paragraphs, prose, wrapped } from '../screen/wrap.ts';
 import { type Place, selectedIndex } from '../state/state.ts';
@@ -30,14 +30,15 @@ export function questionContent(
   return {
     scope: 'question',
     question,
+    hints: answer?.right ? { answer: 'go on', hint: false, reveal: false } : {},
     top: [[], ...wrapped(strong(prompt), width)],
     list: { ids, index, row: (position) => prose(choices[position]?.label ?? ''), spare: 8 },
     text: paragraphs(
       selected.length > width - 2 && wrapped(selected, width),
-      answer && verdictLines(answer.right, line(prose(answer.why), answer.right && faint(' Enter goes on.')), width),
+      answer && verdictLines(answer.right, prose(answer.why), width),
       place.view.hinted && hanging(styled('warn', 'Hint: '), prose(hint), width),
       facts.flatMap(({ label, text }) => hanging(padded(faint(label), labelWidth), text, width)),
-      terms.flatMap(({ id, meaning }) => hanging('', line(accent(id), faint(': '), prose(meaning)), width)),
+      terms.flatMap(({ meaning }) => wrapped(prose(meaning), width)),
       seeForYourself(command, width),
     ),
     output: command ? { noun: 'the command', text: () => command } : undefined,

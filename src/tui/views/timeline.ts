@@ -2,13 +2,13 @@
 import { gapsOf } from '../../evidence/evidence.ts';
 import { stopLoop } from '../../oncall/stop-loop.ts';
 import { type Timeline, timelineOf } from '../../oncall/timeline.ts';
-import type { Entry } from '../fleet/entry.ts';
+import { type Entry, isBlind } from '../fleet/entry.ts';
 import { faint, type Line, line, padded, spread, styled } from '../screen/line.ts';
 import { commandLines, hanging, paragraphs, prose, wrapped } from '../screen/wrap.ts';
 import { bullets, gapLines, section } from '../steps/parts.ts';
 import { caveatLines } from './app.ts';
 import type { Content, Model } from './content.ts';
-import { safetyLines, safetyOf } from './labels.ts';
+import { safetyLines, safetyOf } from './safety.ts';
 
 type Event = Timeline['entries'][number];
 
@@ -74,12 +74,13 @@ function timelineLines({ entries, now, summary }: Timeline, width: number): Line
     events,
   );
   return section(
-    line(styled('strong', 'Timeline'), faint('  UTC, newest first')),
+    line(styled('strong', 'Timeline'), faint(`  as of ${now.slice(11, 19)} UTC, newest first`)),
     lines.length > 0 ? lines : [faint('Nothing is on record.')],
   );
 }
 
-export function timelineView({ textWidth: width }: Model, entry: Entry): Content {
+export function timelineView(model: Model, entry: Entry): Content {
+  const width = model.textWidth;
   const { diagnosis, latest } = entry;
   const common = {
     scope: 'timeline',
@@ -88,14 +89,15 @@ export function timelineView({ textWidth: width }: Model, entry: Entry): Content
     app: entry.key,
   } as const;
   if (!diagnosis || !latest) return { ...common, text: [faint('Diagnosing…')] };
-  const { headline, risks, unknowns } = safetyOf(diagnosis);
+  const safety = safetyOf(model, entry);
+  const { headline, risks, unknowns } = safety;
   const stop = latest.state === 'flapping' || latest.state === 'looping' ? stopLoop(latest.evidence) : null;
   const unsaid = (sentences: readonly string[]): string[] => sentences.filter((each) => !headline.includes(each));
   return {
     ...common,
     text: paragraphs(
       [
-        ...safetyLines(diagnosis, width, false),
+        ...safetyLines(safety, width, false),
         ...bullets(unsaid(risks.map(({ text }) => text)), width, styled('bad', '! ')),
         ...bullets(unsaid(unknowns), width, styled('warn', '? ')),
       ],
@@ -110,6 +112,7 @@ export function timelineView({ textWidth: width }: Model, entry: Entry): Content
       timelineLines(timelineOf(latest.evidence), width),
       gapLines(gapsOf(latest.evidence), width),
     ),
+    hints: isBlind(entry) ? {} : { observe: false },
     undo: stop ? { noun: 'the command that undoes the stop', text: () => stop.undo } : undefined,
     output: stop ? { noun: 'the command that stops the loop', text: () => stop.stop } : 'There is no loop to stop.',
   };

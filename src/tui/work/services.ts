@@ -2,6 +2,7 @@ import type { Jq } from '../../jq/jq.ts';
 import type { Workspace } from '../../repo/workspace.ts';
 import type { Source } from '../../sources/source.ts';
 import type { Fleet } from '../fleet/fleet.ts';
+import type { UiOptions } from '../options.ts';
 import { createSlot, type Slot } from './slot.ts';
 
 export interface Services {
@@ -9,6 +10,7 @@ export interface Services {
   readonly jq: Jq;
   readonly fleet: Fleet;
   readonly workspace: Workspace;
+  readonly options: UiOptions;
   readonly onChange: () => void;
   /** Aborts when the UI closes. */
   readonly signal: AbortSignal;

@@ -5,6 +5,7 @@ import { type Application, appKey, revisionsOf } from '../../evidence/applicatio
 import type { Evidence } from '../../evidence/evidence.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { completePlan } from '../../investigate/investigate.ts';
+import { listsEveryApp } from '../../sources/select.ts';
 import type { KubeContext } from '../../sources/source.ts';
 import { createExports, type Exports } from './exports.ts';
 import { type Services, slotIn } from './services.ts';
@@ -20,6 +21,8 @@ export interface AuditProgress {
   readonly done: number;
   readonly total: number;
   readonly soFar: () => Audit;
+  /** When it ended, where the apps can have changed since. */
+  readonly at?: string;
 }
 
 export interface Work extends Exports, Watches {
@@ -40,7 +43,7 @@ function once<Value>(make: () => Value): () => Value {
 }
 
 export function createWork(services: Services): Work {
-  const { source, jq, fleet, workspace } = services;
+  const { source, jq, fleet, workspace, options } = services;
   const plans = slotIn<Plan>(services);
   const locations = slotIn<Whereabouts | undefined>(services);
   const contexts = slotIn<readonly KubeContext[]>(services);
@@ -83,10 +86,13 @@ export function createWork(services: Services): Work {
           jq,
           signal,
           run: source.run,
+          isEveryApp: listsEveryApp(options),
+          concurrency: options.concurrency,
           gather: (application) => source.gather(application, { depth: 'audit', signal }),
           onProgress: (progress) => publish({ ...progress, soFar: once(progress.soFar) }),
         });
-        return { done: applications.length, total: applications.length, soFar: () => audit };
+        const at = source.refresh && new Date().toISOString();
+        return { done: applications.length, total: applications.length, soFar: () => audit, at };
       }),
     code: <Module>(name: string, load: () => Promise<Module>) => modules(name, undefined, load) as Loaded<Module>,
     auditAgain: () => {
