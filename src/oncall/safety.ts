@@ -1,13 +1,14 @@
 // "Is it safe to sync?" A full sync applies every object, the Synced ones too.
-import { syncOptionsOf } from '../evidence/application.ts';
+import { syncOptionsOf, syncStatusOf } from '../evidence/application.ts';
 import { type Evidence, gapAbout } from '../evidence/evidence.ts';
 import type { Finding } from '../findings/finding.ts';
 import { groupBy } from '../object/group-by.ts';
 import { resourceKey } from '../object/resource.ts';
 import { hasFailed } from './activity.ts';
 import { fieldConcerns } from './risks/fields.ts';
-import { creating, hookRuns, pruning, replacing } from './risks/objects.ts';
+import { creating, hookRuns, pruning, refusal, replacing } from './risks/objects.ts';
 import { type Concern, doubt, RISK_KINDS, type Risk } from './risks/risk.ts';
+import { unexplained } from './risks/unexplained.ts';
 
 export type { Risk };
 
@@ -31,11 +32,14 @@ function blindSpots(evidence: Evidence, findings: readonly Finding[]): Concern[]
   } else if (status?.sync?.status === 'OutOfSync' && findings.length === 0) {
     doubts.push('The app is OutOfSync, but no difference is visible.');
   }
+  if (findings.some(({ cause }) => cause === 'not-permitted'))
+    doubts.push('Argo CD may not touch an object of this app, so a sync would fail.');
   if (hasFailed(status?.operationState)) doubts.push('The last sync failed, and the next may stop half-way too.');
   return doubts.map(doubt);
 }
 
-function concernsOf({ app }: Evidence, findings: readonly Finding[]): Concern[] {
+function concernsOf(evidence: Evidence, findings: readonly Finding[]): Concern[] {
+  const { app } = evidence;
   const keyOf = ({ resource }: Finding): string => resourceKey(resource ?? {});
   const byResource = new Map(groupBy(findings, keyOf).map((group) => [keyOf(group[0]), group]));
   const skipsSynced = syncOptionsOf(app.application).includes('ApplyOutOfSyncOnly=true');
@@ -45,7 +49,13 @@ function concernsOf({ app }: Evidence, findings: readonly Finding[]): Concern[] 
     ...touched.flatMap((resource) => {
       const key = resourceKey(resource.ref);
       const found = byResource.get(key) ?? [];
-      if (resource.target) return resource.live ? fieldConcerns(app, resource, found) : creating(resource, found);
+      if (resource.target && !resource.live) return creating(resource, found);
+      if (resource.target)
+        return [
+          ...fieldConcerns(evidence, resource, found),
+          ...refusal(evidence, resource, found),
+          ...unexplained(evidence, resource, found),
+        ];
       return toPrune.has(key) || found.some(({ cause }) => cause === 'needs-pruning') ? pruning(app, resource) : [];
     }),
     ...replacing(
@@ -65,7 +75,8 @@ function harmless(findings: readonly Finding[]): string {
 
 export function syncSafety(evidence: Evidence, findings: readonly Finding[]): SyncSafety {
   // Without a render, Argo CD marks every object for pruning, but it also refuses to sync.
-  const isCompared = !findings.some(({ cause }) => cause === 'comparison-error');
+  const isCompared =
+    syncStatusOf(evidence.app.application) !== 'Unknown' && !findings.some(({ cause }) => cause === 'comparison-error');
   const concerns = isCompared
     ? [...blindSpots(evidence, findings), ...concernsOf(evidence, findings)]
     : [doubt(NOT_COMPARED)];

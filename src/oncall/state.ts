@@ -29,5 +29,8 @@ export function stateOf({ app }: Evidence, findings: readonly Finding[]): AppSta
   const fight = fightOf(app);
   if (fight) return takesTurns(app, fight, findings) ? 'flapping' : 'looping';
   if (isSynced || findings.length === 0) return null;
+  // With no comparison and nothing in its place, waiting cannot be told from stuck.
+  const isBlind = ({ cause, resource }: Finding): boolean => cause === 'unknown' && resource === null;
+  if (app.gaps.some(({ topic }) => topic === 'comparison') && findings.every(isBlind)) return null;
   return findings.every(({ settledBySync }) => settledBySync) ? 'waiting' : 'stuck';
 }

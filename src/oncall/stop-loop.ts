@@ -1,7 +1,7 @@
 // The command that stops self-heal for now, and the one that undoes it. whydrift runs neither.
 import { type Application, automationOf, qualifiedName, TRACKING_ID } from '../evidence/application.ts';
-import type { AppOwner, Evidence } from '../evidence/evidence.ts';
-import { dig, equal, type Json, type JsonObject, listAt, textAt } from '../object/json.ts';
+import type { AppEvidence, AppOwner, Evidence } from '../evidence/evidence.ts';
+import { contains, dig, type JsonObject, listAt, textAt } from '../object/json.ts';
 import { annotationOf, labelOf, lastAppliedOf } from '../object/resource.ts';
 import { shellCommand } from '../text/escape.ts';
 
@@ -65,17 +65,26 @@ function switchOff(apps: readonly Application[], summary: string, caveats: reado
   };
 }
 
+/** The position of the project's window that denies this app's automatic syncs for good, if it has one. */
+export function denyWindowOf({ application, project }: AppEvidence): number | undefined {
+  const position = listAt(project, 'spec', 'syncWindows').findIndex((window) =>
+    contains(window, { kind: 'deny', schedule: ALWAYS, applications: [application.metadata.name] }),
+  );
+  return position < 0 ? undefined : position;
+}
+
 function denyWindow({ app }: Evidence, owner: AppOwner, projectOwner: string | undefined): LoopStop {
   const { name } = app.application.metadata;
   const project = app.application.spec.project || 'default';
-  const windows = listAt(app.project, 'spec', 'syncWindows');
-  const isOurs = (window: Json): boolean =>
-    dig(window, 'kind') === 'deny' && dig(window, 'schedule') === ALWAYS && equal(dig(window, 'applications'), [name]);
-  const id = windows.some(isOurs) ? windows.findIndex(isOurs) : windows.length;
+  const present = denyWindowOf(app);
+  const id = present ?? listAt(app.project, 'spec', 'syncWindows').length;
   const command = (verb: string, ...words: string[]): string =>
     shellCommand('argocd', 'proj', 'windows', verb, project, ...words);
   return {
-    summary: `${owner.kind} ${owner.name} would turn self-heal on again, so deny this app's automatic syncs instead.`,
+    summary:
+      present === undefined
+        ? `${owner.kind} ${owner.name} would turn self-heal on again, so deny this app's automatic syncs instead.`
+        : 'The loop is stopped already: the project has the deny window that this command adds.',
     stop: command(
       'add',
       '--kind',
@@ -96,6 +105,7 @@ function denyWindow({ app }: Evidence, owner: AppOwner, projectOwner: string | u
           ]
         : []),
       'The window stays until you delete it. New commits wait too; a sync by hand still works.',
+      "Once it is deleted, self-heal resumes at the app's next comparison.",
       `Before you undo it, ${app.project ? 'check' : 'find'} the window's ID: ${command('list')}`,
     ],
   };

@@ -17,6 +17,7 @@ import {
 } from './activity.ts';
 import { type Fight, fightOf, healCountOf } from './fight.ts';
 import { healedResources } from './healed.ts';
+import { denyWindowOf } from './stop-loop.ts';
 
 export interface TimelineEntry {
   readonly at: string;
@@ -97,6 +98,7 @@ const backOff = (heals: number | undefined): number => (heals ? Math.min(300, 2 
 
 function summaryOf(app: AppEvidence, { heals, period }: Fight, next: number | undefined): string {
   const past = `Self-heal has run ${count(heals, 'time')}${period ? `, the last two ${span(period)} apart` : ''}.`;
+  if (denyWindowOf(app) !== undefined) return `${past} A deny window holds it back now.`;
   if (next === undefined) return past;
   const wait = next - nowOf(app);
   if (syncStatusOf(app.application) !== 'Synced') {
@@ -124,7 +126,8 @@ export function timelineOf({ app }: Evidence): Timeline {
   const fight = fightOf(app);
   if (!fight) return { now, entries, summary: '' };
   const last = isSelfHeal(app.application.status?.operationState) ? operationTime(app.application) : undefined;
-  const next = last === undefined ? undefined : last + backOff(healCountOf(app.application));
+  const isHeld = denyWindowOf(app) !== undefined;
+  const next = last === undefined || isHeld ? undefined : last + backOff(healCountOf(app.application));
   return {
     now,
     entries,

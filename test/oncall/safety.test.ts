@@ -36,16 +36,19 @@ describe('recorded apps', () => {
     expect(await safetyOf(id)).toMatchObject({ verdict: 'risky', kinds, headline: expect.stringContaining(headline) });
   });
 
-  it.each(['image-mirror', 'crd-defaults', 'hpa-without-replicas', 'sidecar-in-deployment', 'secret-resolved'])(
+  it.each(['image-mirror', 'crd-defaults', 'hpa-without-replicas', 'sidecar-in-deployment'])(
     '%s is safe',
     async (id) => {
       expect((await safetyOf(id)).verdict).toBe('safe');
     },
   );
 
-  it.each(['render-error', 'immutable-selector', 'flapping-caught-synced'])('%s cannot be told', async (id) => {
-    expect((await safetyOf(id)).verdict).toBe('unknown');
-  });
+  it.each(['render-error', 'immutable-selector', 'flapping-caught-synced', 'secret-resolved', 'not-permitted'])(
+    '%s cannot be told',
+    async (id) => {
+      expect((await safetyOf(id)).verdict).toBe('unknown');
+    },
+  );
 });
 
 describe('what changes the answer', () => {
@@ -112,4 +115,90 @@ describe('what changes the answer', () => {
       (await safetyOf('crd-defaults', (app) => app.gaps.push({ topic: 'comparison', message: 'No.' }))).verdict,
     ).toBe('unknown');
   });
+});
+
+describe('what must not pass for safe', () => {
+  const forced = (outcome) => (app) => {
+    const resource = app.resources.find(({ status }) => status === 'OutOfSync');
+    resource.live.metadata.annotations[SYNC_OPTIONS] = 'Force=true';
+    app.dryRuns = [{ request: resource.target, outcome, message: 'immutable' }];
+  };
+
+  it('Force, which deletes an object whose change is refused', async () => {
+    expect((await safetyOf('crd-defaults', forced('refused'))).headline).toMatch(/would delete .* create it anew/);
+    expect((await safetyOf('crd-defaults', forced('not-run'))).verdict).toBe('unknown');
+  });
+
+  it('an object that is gone for no known reason', async () => {
+    const gone = (app) => Object.assign(ofKind(app, 'Deployment'), { live: null, status: 'OutOfSync' });
+    expect((await safetyOf('hpa-without-replicas', gone)).headline).toContain('deleted on purpose');
+  });
+
+  it('the findings of one cause, where the app has others', async () => {
+    const { evidence, findings } = await diagnose(recordedEvidence('three-causes'), { jq });
+    const narrowed = findings.filter(({ cause }) => cause === 'admission-mutation');
+    expect(syncSafety(evidence, narrowed).unknowns).toEqual([expect.stringContaining('may also change')]);
+  });
+});
+
+describe('what a rule hides', () => {
+  const [a, b] = [{ name: 'a' }, { name: 'b' }];
+  const owned = (manager, operation, fields) => [{ manager, operation, fieldsV1: { 'f:spec': fields } }];
+  const LIST = { 'f:allow': {} };
+
+  /** A rule hides all of a Widget's spec. */
+  function verdictOn({ git, live, applied = git, managedFields, syncOptions }) {
+    const widget = (spec, metadata) => ({
+      apiVersion: 'example.com/v1',
+      kind: 'Widget',
+      metadata: { name: 'w', ...metadata },
+      spec,
+    });
+    const annotations = { [LAST_APPLIED]: JSON.stringify(widget(applied)) };
+    const resource = {
+      ref: { group: 'example.com', kind: 'Widget', namespace: '', name: 'w' },
+      status: 'Synced',
+      target: widget(git),
+      live: widget(live, { annotations, managedFields }),
+      compared: { normalizedLive: widget(), predictedLive: widget(), modified: false },
+    };
+    const ignoreDifferences = [{ group: '*', kind: 'Widget', jsonPointers: ['/spec'] }];
+    const application = {
+      metadata: { name: 'w' },
+      spec: { ignoreDifferences, syncPolicy: { syncOptions } },
+      status: { sync: { status: 'Synced' } },
+    };
+    const app = { application, resources: [resource], hooks: [], gaps: [] };
+    return syncSafety({ argocd: { gaps: [] }, app }, []).verdict;
+  }
+
+  it.each([
+    ['a field that was removed from the cluster', { git: { size: 1 }, live: {} }],
+    ['a field that has left git', { git: {}, live: { size: 1 }, applied: { size: 1 } }],
+    [
+      'a field that has left git, on the server side',
+      {
+        git: {},
+        live: { size: 1 },
+        managedFields: owned('argocd-controller', 'Apply', { 'f:size': {} }),
+        syncOptions: ['ServerSideApply=true'],
+      },
+    ],
+    [
+      "someone's item in a list that is sent whole",
+      { git: { allow: [a] }, live: { allow: [a, b] }, managedFields: owned('kubectl-edit', 'Update', LIST) },
+    ],
+  ])('a sync undoes %s', (_, sides) => expect(verdictOn(sides)).toBe('risky'));
+
+  it.each([
+    [
+      "someone's field beside those of git",
+      { git: {}, live: { size: 1 }, managedFields: owned('kubectl-edit', 'Update', { 'f:size': {} }) },
+    ],
+    ['an empty value that is not stored', { git: { paused: false }, live: {} }],
+    [
+      'an item that admission adds on every apply',
+      { git: { allow: [a] }, live: { allow: [a, b] }, managedFields: owned('argocd-controller', 'Update', LIST) },
+    ],
+  ])('a sync leaves %s', (_, sides) => expect(verdictOn(sides)).toBe('safe'));
 });

@@ -35,7 +35,10 @@ it('denies syncs where an ApplicationSet would turn it on again, and undoes that
 
 it('keeps the ID once the window is there', () => {
   const project = { spec: { syncWindows: [{ kind: 'deny', schedule: '* * * * *', applications: ['api'] }] } };
-  expect(stop({ owners: [set({})], project }).undo).toBe('argocd proj windows delete shop 0');
+  expect(stop({ owners: [set({})], project })).toMatchObject({
+    summary: expect.stringContaining('stopped already'),
+    undo: 'argocd proj windows delete shop 0',
+  });
 });
 
 it('guesses no ID where the project was not read', () => {

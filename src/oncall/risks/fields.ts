@@ -1,13 +1,13 @@
 // What a sync would do to the fields of an object that exists.
-import type { AppEvidence, ResourceEvidence } from '../../evidence/evidence.ts';
-import type { CauseId, Finding } from '../../findings/finding.ts';
+import type { Evidence, ResourceEvidence } from '../../evidence/evidence.ts';
+import type { CauseId, Finding, Writer } from '../../findings/finding.ts';
 import { groupBy } from '../../object/group-by.ts';
 import { type FieldPath, samePath, shortPath } from '../../object/path.ts';
 import { describeResource, isSecret, type ResourceRef } from '../../object/resource.ts';
 import { ownersOf } from '../../ownership/managed-fields.ts';
 import { roleOf } from '../../ownership/managers.ts';
 import { count } from '../../text/words.ts';
-import { hiddenDifferences, respectsRules } from './hidden.ts';
+import { hiddenDifferences } from './hidden.ts';
 import { REPLICAS, rolling, scaling } from './pods.ts';
 import { type Concern, doubt } from './risk.ts';
 
@@ -39,13 +39,16 @@ const WORDS = {
   overwrite: (what: string, by: string) => `revert ${what}${by && `, set by ${by}`}`,
 };
 
-function changesTo(app: AppEvidence, resource: ResourceEvidence, findings: readonly Finding[]): Change[] {
+const isAdmission = ({ type }: Writer): boolean => type === 'webhook' || type === 'admission-policy';
+
+function changesTo(evidence: Evidence, resource: ResourceEvidence, findings: readonly Finding[]): Change[] {
   const shown = findings.flatMap(({ cause, path, writer }): Change[] => {
     const from = REPLACES[cause];
-    const isRedone = writer.type === 'webhook' || writer.type === 'admission-policy';
-    return from && !(isRedone && cause === 'placeholder') ? [{ path, from, writer: writer.user ?? writer.name }] : [];
+    return from && !(isAdmission(writer) && cause === 'placeholder')
+      ? [{ path, from, writer: writer.user ?? writer.name }]
+      : [];
   });
-  const hidden = (respectsRules(app) ? [] : hiddenDifferences(resource)).map((path): Change => {
+  const hidden = hiddenDifferences(evidence, resource).map((path): Change => {
     const writer = ownersOf(resource.live ?? {}, path).find(({ manager }) => roleOf(manager) !== 'argocd')?.manager;
     const from = writer === undefined ? 'unknown' : roleOf(writer) === 'person' ? 'person' : 'controller';
     return { path, from, writer, hidden: true };
@@ -74,20 +77,22 @@ const overwriting = ({ ref }: ResourceEvidence, changes: readonly Change[]): Con
     return { kind, resource: ref, text: `A sync would ${WORDS[kind](describeChanges(ref, group), by)}${despite}.` };
   });
 
-export function fieldConcerns(app: AppEvidence, resource: ResourceEvidence, findings: readonly Finding[]): Concern[] {
+export function fieldConcerns(evidence: Evidence, resource: ResourceEvidence, findings: readonly Finding[]): Concern[] {
   const isUnseen = ({ cause, path }: Finding): boolean => cause === 'unknown' && path.length === 0;
   const changes = changesTo(
-    app,
+    evidence,
     resource,
     findings.filter((finding) => !isUnseen(finding)),
   );
-  const unseen = `A sync would undo whatever keeps changing ${describeResource(resource.ref)}, and that is not known.`;
+  const name = describeResource(resource.ref);
+  const isResolved = isSecret(resource.ref) && findings.some(({ writer }) => isAdmission(writer));
   return [
-    ...(findings.some(isUnseen) ? [doubt(unseen)] : []),
-    ...scaling(app, resource, findings),
+    ...(findings.some(isUnseen) ? [doubt(`What a sync would change in ${name} is not known.`)] : []),
+    ...(isResolved ? [doubt(`Admission would fill in ${name} again, perhaps with a new value.`)] : []),
+    ...scaling(evidence, resource, findings),
     ...overwriting(resource, changes),
     ...rolling(
-      app,
+      evidence,
       resource,
       changes.map(({ path }) => path),
       findings,

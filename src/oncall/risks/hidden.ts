@@ -1,22 +1,26 @@
 // An ignore rule hides a difference, but without RespectIgnoreDifferences a sync still writes git's value.
+import { hasGoType } from '../../compare/built-in.ts';
+import { configOf } from '../../compare/config.ts';
+import { rulesFor } from '../../compare/rule-match.ts';
 import { syncOptionsOf } from '../../evidence/application.ts';
-import type { AppEvidence, ResourceEvidence } from '../../evidence/evidence.ts';
+import type { AppEvidence, Evidence, ResourceEvidence } from '../../evidence/evidence.ts';
+import { differencesOf } from '../../findings/differences.ts';
+import type { Difference } from '../../findings/finding.ts';
+import { atomicAncestor } from '../../findings/list-keys.ts';
 import { meansTheSame } from '../../findings/values.ts';
-import { contains, entriesOf, equal, isList, isObject, type Json, textAt } from '../../object/json.ts';
-import { childAt, type FieldPath, type Step, valueAt } from '../../object/path.ts';
+import { contains, equal, isEmptyValue } from '../../object/json.ts';
+import { type FieldPath, isItemStep, samePath, valueAt } from '../../object/path.ts';
+import type { KubeObject } from '../../object/resource.ts';
+import { rejectsKey, type Schema, schemaAt, schemaFor } from '../../object/schema.ts';
+import { ownersOf } from '../../ownership/managed-fields.ts';
+import { roleOf } from '../../ownership/managers.ts';
+import { usesOption } from './risk.ts';
 
-function stepsIn(value: Json): [Step, Json][] {
-  if (!isList(value)) return entriesOf(value);
-  return value.map((item, index) => {
-    const name = textAt(item, 'name');
-    return [name === undefined ? { index } : { key: { name } }, item];
-  });
-}
-
-function differingLeaves(path: FieldPath, git: Json, live: Json | undefined): FieldPath[] {
-  if (live === undefined || git === null || contains(live, git)) return [];
-  if (!isObject(git) && !isList(git)) return meansTheSame(git, live) ? [] : [path];
-  return stepsIn(git).flatMap(([step, child]) => differingLeaves([...path, step], child, childAt(live, step)));
+interface Apply {
+  readonly live: KubeObject;
+  readonly target: KubeObject;
+  readonly schema: Schema | undefined;
+  readonly isServerSide: boolean;
 }
 
 /** An ignored field is taken out of both sides, which may then both get its default. */
@@ -27,12 +31,52 @@ export const isAlikeOnBothSides = ({ compared }: ResourceEvidence, path: FieldPa
 export const respectsRules = ({ application }: AppEvidence): boolean =>
   syncOptionsOf(application).includes('RespectIgnoreDifferences=true');
 
-/** The fields where git and the cluster differ, and that Argo CD left out of its comparison. */
-export function hiddenDifferences(resource: ResourceEvidence): FieldPath[] {
-  const { target, live, compared } = resource;
-  if (!target || !live) return [];
-  return differingLeaves([], { ...target, status: undefined }, live).filter(
-    (path) =>
-      isAlikeOnBothSides(resource, path) && !equal(valueAt(compared?.normalizedLive, path), valueAt(live, path)),
+/** The list or map around the field that an apply sends in one piece. */
+function replacedWhole(path: FieldPath, { target, schema, isServerSide }: Apply): FieldPath | undefined {
+  if (isServerSide) return atomicAncestor(path, schema);
+  const merges = (depth: number): boolean =>
+    hasGoType(target) && Boolean(schemaAt(schema, path.slice(0, depth))?.node.patchStrategy?.includes('merge'));
+  const depth = path.findIndex((step, at) => isItemStep(step) && !merges(at));
+  return depth < 0 ? undefined : path.slice(0, depth);
+}
+
+/** Of a field that git lacks. What Argo CD's own write put into a list came from a default or a webhook, and is back. */
+function isRemoved({ path, lastApplied }: Difference, apply: Apply): boolean {
+  if (!apply.isServerSide && !isEmptyValue(lastApplied)) return true;
+  const owners = ownersOf(apply.live, path);
+  const isOurs = owners.every(({ manager }) => roleOf(manager) === 'argocd');
+  const whole = replacedWhole(path, apply);
+  if (whole) return !isOurs && valueAt(apply.target, whole) !== undefined;
+  return apply.isServerSide && isOurs && owners.some(({ operation }) => operation === 'Apply');
+}
+
+function isUndone(difference: Difference, apply: Apply): boolean {
+  const { path, git, live, reordered } = difference;
+  if (reordered) return false;
+  if (git === undefined) return isRemoved(difference, apply);
+  if (live !== undefined) return !contains(live, git) && !meansTheSame(git, live);
+  const last = path.at(-1);
+  const isDropped = typeof last === 'string' && rejectsKey(schemaAt(apply.schema, path.slice(0, -1)), last);
+  return !isEmptyValue(git) && !isDropped && !samePath(path, ['metadata', 'namespace']);
+}
+
+/** The fields that a sync would set, put back or remove, and that Argo CD left out of its comparison. */
+export function hiddenDifferences(evidence: Evidence, resource: ResourceEvidence): FieldPath[] {
+  const { ref, target, live, compared } = resource;
+  if (!target || !live || respectsRules(evidence.app)) return [];
+  const hasRule = rulesFor(configOf(evidence), ref).some(
+    ({ rule }) =>
+      rule.jqPathExpressions?.length ||
+      rule.managedFieldsManagers?.length ||
+      rule.jsonPointers?.some((pointer) => pointer !== '/status'),
   );
+  const schema = schemaFor(target, evidence.cluster?.schemas);
+  const apply = { target, live, schema, isServerSide: usesOption(evidence.app, resource, 'ServerSideApply') };
+  // Where live lacks the field, only the presence of a rule tells a hidden one from one that is never stored.
+  const isLeftOut = ({ path, live: value }: Difference): boolean =>
+    isAlikeOnBothSides(resource, path) &&
+    (value === undefined ? hasRule : !equal(valueAt(compared?.normalizedLive, path), value));
+  return differencesOf({ target, live }, { normalizedLive: live, predictedLive: target }, schema)
+    .filter((each) => each.path[0] !== 'status' && isLeftOut(each) && isUndone(each, apply))
+    .map(({ path }) => path);
 }

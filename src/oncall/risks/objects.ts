@@ -1,6 +1,6 @@
 // What a sync would do to whole objects: prune them, create them again, replace them, or run them as hooks.
 import { automationOf, SYNC_OPTIONS, syncOptionsOf } from '../../evidence/application.ts';
-import type { AppEvidence, ResourceEvidence } from '../../evidence/evidence.ts';
+import type { AppEvidence, Evidence, ResourceEvidence } from '../../evidence/evidence.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { own, textAt } from '../../object/json.ts';
 import {
@@ -12,14 +12,19 @@ import {
   refOf,
 } from '../../object/resource.ts';
 import { count } from '../../text/words.ts';
-import { type Concern, doubt, usesOption } from './risk.ts';
+import { type Concern, doubt, dryRunOf, usesOption } from './risk.ts';
 
 const LOST_WITH: Record<string, string> = {
   PersistentVolumeClaim: 'and perhaps its data',
   PersistentVolume: 'and perhaps its data',
   Namespace: 'and everything in it',
+  Application: 'and perhaps all that it deployed',
+  ApplicationSet: 'and perhaps its apps',
   CustomResourceDefinition: 'and every object of its kind',
 };
+
+/** Argo CD replaces these by an update, even with Force. */
+const NEVER_RECREATED = ['Namespace', 'CustomResourceDefinition'];
 
 const HELM_PHASES: Record<string, string> = {
   'pre-install': 'PreSync',
@@ -45,20 +50,43 @@ export function creating({ ref }: ResourceEvidence, findings: readonly Finding[]
   if (findings.some(({ cause }) => cause === 'manual-edit')) {
     return [{ kind: 'undo-edit', resource: ref, text: `A sync would bring back ${name}, which someone deleted.` }];
   }
-  if (ref.kind !== 'Job') return [];
+  if (ref.kind !== 'Job') {
+    const isNew =
+      findings.length > 0 && findings.every(({ cause }) => cause === 'pending-change' || cause === 'not-permitted');
+    return isNew ? [] : [doubt(`A sync would create ${name}, which may have been deleted on purpose.`)];
+  }
   const again = findings.some(({ cause }) => cause === 'self-deleting') ? ' again' : '';
   return [{ kind: 'hook', resource: ref, text: `A sync would run ${name}${again}.` }];
 }
 
+function recreating({ ref }: ResourceEvidence): Concern {
+  const loss = own(LOST_WITH, ref.kind);
+  const text = `A sync would delete ${describeResource(ref)}${loss ? ` ${loss},` : ''} and create it anew (Force=true).`;
+  return { kind: loss ? 'data-loss' : 'replace', resource: ref, text };
+}
+
+/** An apply that the API server refuses fails the sync, or with Force deletes the object to get its way. */
+export function refusal(evidence: Evidence, resource: ResourceEvidence, findings: readonly Finding[]): Concern[] {
+  if (resource.status === 'Synced' || usesOption(evidence.app, resource, 'Replace')) return [];
+  const name = describeResource(resource.ref);
+  // A dry run applies on the server side, which refuses fields that a client-side apply only drops.
+  const isStricter =
+    findings.some(({ cause }) => cause === 'invalid-field') && !usesOption(evidence.app, resource, 'ServerSideApply');
+  const tried = dryRunOf(evidence, resource)?.outcome;
+  const outcome = tried === 'refused' && isStricter ? 'not-run' : tried;
+  const isForced = usesOption(evidence.app, resource, 'Force');
+  if (outcome === 'refused')
+    return [isForced ? recreating(resource) : doubt(`A dry run of ${name} is refused, so a sync may stop half-way.`)];
+  if (outcome === 'accepted' || !isForced) return [];
+  return [doubt(`If the change to ${name} is refused, a sync would delete it and create it anew (Force=true).`)];
+}
+
 export function replacing(app: AppEvidence, applied: readonly ResourceEvidence[]): Concern[] {
   const replaced = applied.filter((each) => usesOption(app, each, 'Replace'));
-  const forced = replaced.filter((each) => usesOption(app, each, 'Force'));
-  const concerns = forced.map(({ ref }): Concern => {
-    const loss = own(LOST_WITH, ref.kind);
-    const text = `A sync would delete ${describeResource(ref)}${loss ? ` ${loss},` : ''} and create it anew (Force=true).`;
-    return { kind: loss ? 'data-loss' : 'replace', resource: ref, text };
-  });
-  const [first, ...rest] = replaced.filter((each) => !usesOption(app, each, 'Force'));
+  const isRecreated = (each: ResourceEvidence): boolean =>
+    usesOption(app, each, 'Force') && !NEVER_RECREATED.includes(each.ref.kind);
+  const concerns = replaced.filter(isRecreated).map(recreating);
+  const [first, ...rest] = replaced.filter((each) => !isRecreated(each));
   if (!first) return concerns;
   const what = `${describeResource(first.ref)}${rest.length > 0 ? ` and ${count(rest.length, 'more object')}` : ''}`;
   const text = `A sync would replace ${what}, dropping all that git does not declare (Replace=true).`;
@@ -66,7 +94,7 @@ export function replacing(app: AppEvidence, applied: readonly ResourceEvidence[]
 }
 
 /** Argo CD's own annotation switches Helm's off. Hooks for a failure or a deletion do not run in a sync that works. */
-function phaseOf(hook: KubeObject): string | undefined {
+export function phaseOf(hook: KubeObject): string | undefined {
   const phases = annotationOptions(hook, 'argocd.argoproj.io/hook');
   if (phases.length > 0) return phases.find((phase) => /^(Pre|Post)?Sync$/.test(phase));
   return annotationOptions(hook, 'helm.sh/hook')

@@ -1,5 +1,5 @@
 // Whether a sync would change the number of a workload's Pods, or replace them.
-import type { AppEvidence, ResourceEvidence } from '../../evidence/evidence.ts';
+import type { AppEvidence, Evidence, ResourceEvidence } from '../../evidence/evidence.ts';
 import type { CauseId, Finding } from '../../findings/finding.ts';
 import { dig, equal, type Json } from '../../object/json.ts';
 import { type FieldPath, isWithin, samePath } from '../../object/path.ts';
@@ -8,13 +8,13 @@ import { managedFieldsOf } from '../../ownership/managed-fields.ts';
 import { roleOf } from '../../ownership/managers.ts';
 import { count } from '../../text/words.ts';
 import { isAlikeOnBothSides, respectsRules } from './hidden.ts';
-import { type Concern, doubt, usesOption } from './risk.ts';
+import { type Concern, doubt, dryRunOf, usesOption } from './risk.ts';
 
 export const REPLICAS = ['spec', 'replicas'];
 const TEMPLATE = ['spec', 'template'];
 const ROLLING_KINDS = new Set(['Deployment', 'StatefulSet', 'DaemonSet', 'Rollout', 'DeploymentConfig']);
-/** Under these the server may store what it has, or something new: a webhook can stamp the time, or resolve a tag. */
-const UP_TO_THE_SERVER = new Set<CauseId>(['admission-mutation', 'ignore-rule']);
+/** Under any other cause the server may store something new: a webhook can stamp the time, or resolve a tag. */
+const STORED_AS_BEFORE = new Set<CauseId>(['server-default', 'empty-value']);
 
 function replicasAfterSync(app: AppEvidence, resource: ResourceEvidence): Json | undefined {
   const { target, live } = resource;
@@ -31,28 +31,39 @@ function replicasAfterSync(app: AppEvidence, resource: ResourceEvidence): Json |
   return owners.length > 0 && owners.every(({ manager }) => roleOf(manager) === 'argocd') ? 1 : undefined;
 }
 
-export function scaling(app: AppEvidence, resource: ResourceEvidence, findings: readonly Finding[]): Concern[] {
-  const [before, after] = [dig(resource.live, ...REPLICAS), replicasAfterSync(app, resource)];
+export function scaling(evidence: Evidence, resource: ResourceEvidence, findings: readonly Finding[]): Concern[] {
+  const before = dig(resource.live, ...REPLICAS);
+  let after = replicasAfterSync(evidence.app, resource);
+  if (findings.some(({ path, cause }) => samePath(path, REPLICAS) && cause === 'admission-mutation')) {
+    const dryRun = dryRunOf(evidence, resource);
+    if (dryRun?.outcome !== 'accepted')
+      return [doubt(`${describeResource(resource.ref)} may be scaled; only a dry run can tell.`)];
+    after = dig(dryRun.stored, ...REPLICAS);
+  }
   if (typeof before !== 'number' || typeof after !== 'number' || before === after) return [];
-  if (findings.some(({ path, cause }) => samePath(path, REPLICAS) && cause === 'admission-mutation')) return [];
   const text = `A sync would scale ${describeResource(resource.ref)} from ${count(before, 'replica')} to ${after}.`;
   return [{ kind: 'scale', resource: resource.ref, text }];
 }
 
 export function rolling(
-  app: AppEvidence,
-  { ref, target, live }: ResourceEvidence,
+  evidence: Evidence,
+  resource: ResourceEvidence,
   changed: readonly FieldPath[],
   findings: readonly Finding[],
 ): Concern[] {
+  const { ref, live } = resource;
   if (!ROLLING_KINDS.has(ref.kind)) return [];
   if (dig(live, 'spec', 'updateStrategy', 'type') === 'OnDelete' || dig(live, ...REPLICAS) === 0) return [];
   const name = describeResource(ref);
   const rolls: Concern[] = [{ kind: 'roll-pods', resource: ref, text: `A sync would roll the Pods of ${name}.` }];
   if (changed.some((path) => isWithin(path, TEMPLATE))) return rolls;
-  if (!findings.some(({ path, cause }) => isWithin(path, TEMPLATE) && UP_TO_THE_SERVER.has(cause))) return [];
-  const dryRun = app.dryRuns?.find(({ request }) => equal(request, target));
+  const inTemplate = findings.filter((each) =>
+    [each, ...each.consequences].some(({ path }) => isWithin(path, TEMPLATE)),
+  );
+  if (inTemplate.length === 0) return [];
+  const dryRun = dryRunOf(evidence, resource);
   if (dryRun?.outcome === 'accepted')
     return equal(dig(dryRun.stored, ...TEMPLATE), dig(live, ...TEMPLATE)) ? [] : rolls;
-  return [doubt(`The Pods of ${name} may roll; only a dry run can tell.`)];
+  if (inTemplate.every(({ cause }) => STORED_AS_BEFORE.has(cause))) return [];
+  return [doubt(`The Pods of ${name} may roll${dryRun?.outcome === 'refused' ? '' : '; only a dry run can tell'}.`)];
 }

@@ -1,5 +1,6 @@
 import { SYNC_OPTIONS, syncOptionsOf } from '../../evidence/application.ts';
-import type { AppEvidence, ResourceEvidence } from '../../evidence/evidence.ts';
+import type { AppEvidence, DryRun, Evidence, ResourceEvidence } from '../../evidence/evidence.ts';
+import { attemptedDryRun } from '../../findings/dry-run.ts';
 import { annotationOptions, type ResourceRef } from '../../object/resource.ts';
 
 /** The worst first. */
@@ -27,6 +28,9 @@ export interface Risk {
 export type Concern = Risk | { readonly kind: 'unknown'; readonly text: string };
 
 export const doubt = (text: string): Concern => ({ kind: 'unknown', text });
+
+export const dryRunOf = (evidence: Evidence, { target }: ResourceEvidence): DryRun | undefined =>
+  target ? attemptedDryRun(evidence, target) : undefined;
 
 /** Whether `option=true` holds for the object, by its annotation or the app's setting. */
 export function usesOption(app: AppEvidence, { target, live }: ResourceEvidence, option: string): boolean {
