@@ -9,7 +9,7 @@ afterEach(() => vi.restoreAllMocks());
 const withStatus = (application, change) => ({ ...application, status: { ...application.status, ...change } });
 
 /** Watches recorded apps through a stream that the test feeds. */
-async function watching(ids, names, output) {
+async function watching(ids, names, output, catchWriter) {
   const fleet = ids.map((id) => recordedEvidence(id));
   const lines = [];
   vi.spyOn(process.stdout, 'write').mockImplementation((line) => lines.push(String(line)) > 0);
@@ -19,7 +19,7 @@ async function watching(ids, names, output) {
   const watch = async (_, onEvent) => {
     send = onEvent;
   };
-  await watchApps({ ...recorded, gather, watch }, names, { output }, jq);
+  await watchApps({ ...recorded, gather, watch, catchWriter }, names, { output }, jq);
   const printed = (amount) => vi.waitFor(() => expect(lines).toHaveLength(amount), 60_000);
   return { lines, send, gather, printed, apps: fleet.map(({ app }) => app.application) };
 }
@@ -55,7 +55,28 @@ it('keeps the findings of a flapping app while it is Synced', async () => {
     sync: 'Synced',
     state: 'flapping',
     findings: [{ cause: 'autoscaler' }],
+    syncSafety: { verdict: 'risky' },
   });
+});
+
+it('waits for the writer of a flapping app that shows no difference', async () => {
+  const catchWriter = async (evidence) => {
+    const resources = evidence.app.resources.map((resource) => {
+      const live = structuredClone(resource.live);
+      live.spec.replicas = 0;
+      live.metadata.managedFields = [
+        { manager: 'night-shift', operation: 'Update', fieldsV1: { 'f:spec': { 'f:replicas': {} } } },
+      ];
+      return { ...resource, sightings: [{ at: evidence.app.application.status.reconciledAt, live }] };
+    });
+    return { ...evidence, app: { ...evidence.app, resources } };
+  };
+  const { lines, printed } = await watching(['flapping-caught-synced'], [], 'text', catchWriter);
+  await printed(2);
+  expect(lines).toEqual([
+    expect.stringContaining('self-heal keeps reverting'),
+    expect.stringContaining('night-shift sets spec.replicas'),
+  ]);
 });
 
 it('says once that the stream is stale, and when it is back', async () => {

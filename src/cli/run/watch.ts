@@ -11,6 +11,7 @@ import { UserError } from '../../text/errors.ts';
 import { count } from '../../text/words.ts';
 import type { DiagnoseOptions } from './diagnose.ts';
 import { narrowedPlan, needsALook } from './examine.ts';
+import { isBlind, untilCaught, withFindingsOf } from './watch-writer.ts';
 
 const AT_REST = 'Synced';
 
@@ -36,7 +37,9 @@ interface Followed {
   comparison?: string;
   gist?: string;
   /** A flapping app is Synced half of the time, and keeps these meanwhile. */
-  last?: Pick<Plan, 'findings' | 'summary'>;
+  last?: Plan;
+  /** Ends the wait for a writer that has not been seen yet. */
+  catching?: AbortController;
 }
 
 export async function watchApps(
@@ -56,12 +59,20 @@ export async function watchApps(
   };
 
   const sayDiagnosis = (app: Followed, fresh: Plan): void => {
-    const isBetweenTurns = fresh.state === 'flapping' && syncStatusOf(fresh.evidence.app.application) === 'Synced';
-    const whole = isBetweenTurns ? { ...fresh, ...app.last } : fresh;
-    app.last = { findings: whole.findings, summary: whole.summary };
+    app.catching?.abort();
+    const whole = isBlind(fresh) && app.last && !isBlind(app.last) ? withFindingsOf(app.last, fresh) : fresh;
+    app.last = whole;
     const plan = narrowedPlan(whole, options);
     if (isFine(whole)) say(app, AT_REST, { type: 'synced', application: app.application });
     else if (plan) say(app, gistOf(plan), { type: 'diagnosed', plan });
+    if (!isBlind(whole)) return;
+    app.catching = new AbortController();
+    const { signal } = app.catching;
+    untilCaught(source, whole.evidence, { jq, signal }).then(
+      (caught) => caught && !signal.aborted && sayDiagnosis(app, caught),
+      // The app's next comparison starts another watch, and its diagnosis reports what stands in the way.
+      () => {},
+    );
   };
 
   const queue = createQueue(source, {
@@ -82,6 +93,7 @@ export async function watchApps(
     const app = Object.assign(followed.get(key) ?? {}, { application }) as Followed;
     if (!needsALook(application)) {
       queue.remove(key);
+      app.catching?.abort();
       say(app, AT_REST, { type: 'synced', application });
       Object.assign(app, { comparison: undefined, last: undefined });
     } else if (app.comparison !== comparisonOf(application)) {
@@ -94,6 +106,7 @@ export async function watchApps(
 
   const forget = (application: Application): void => {
     queue.remove(appKey(application));
+    followed.get(appKey(application))?.catching?.abort();
     if (followed.delete(appKey(application))) print({ type: 'deleted', application });
   };
 
