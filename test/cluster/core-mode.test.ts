@@ -86,8 +86,9 @@ describeWith(['redis-server', 'redis-cli', 'git'], 'core mode, with a real Redis
   it('follows changes to the apps', async () => {
     const application = recordedEvidence('hpa').app.application;
     const { source } = await open(['hpa'], {
-      onWatch: () => [
-        { type: 'BOOKMARK', object: {} },
+      // On an older etcd, the API server refuses a watch that names no version.
+      onWatch: ({ searchParams }) => [
+        { type: searchParams.get('resourceVersion') === '1' ? 'BOOKMARK' : 'ERROR', object: {} },
         { type: 'DELETED', object: application },
       ],
     });
@@ -128,6 +129,12 @@ describeWith(['redis-server', 'redis-cli', 'git'], 'core mode, with a real Redis
     const evidence = await (await open(['secret-resolved'], { values: [] })).gather('secret-resolved');
     expect(evidence.app.resources).toHaveLength(1);
     expect(JSON.stringify(evidence)).not.toMatch(new RegExp(`PLANTED|${btoa('PLANTED-s')}`));
+  });
+
+  it('does not pass last-applied off as what Argo CD compared, where git has moved', async () => {
+    const evidence = await (await open(['git-ahead'], { values: [] })).gather('git-ahead');
+    expect(gapText(evidence)).toContain('is as it was last applied, so git has probably moved');
+    expect(await diagnose(evidence, { jq })).toMatchObject({ state: null, findings: [{ resource: null }] });
   });
 
   it('sees a newer commit in a render of --repo', async () => {

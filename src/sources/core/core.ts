@@ -45,6 +45,8 @@ export async function openCoreBackend(kube: KubeClient, options: SourceOptions):
     [textAt(app, 'metadata', 'namespace'), textAt(app, 'status', 'controllerNamespace')].includes(home);
   /** Every namespace, until that is refused. */
   let scope = '';
+  /** A watch always starts at a list's version: an API server on an older etcd refuses one that names none. */
+  const listedAt = new Map<string, string | undefined>();
 
   async function inScope<Result>(asked: string | undefined, use: (path: string) => Promise<Result>): Promise<Result> {
     const namespace = asked ?? scope;
@@ -74,10 +76,13 @@ export async function openCoreBackend(kube: KubeClient, options: SourceOptions):
       const list = await inScope(appNamespace, (path) =>
         kube.request({ path, query: { labelSelector: selector }, signal }),
       );
-      return { items: flattenList(list).filter(isOurs), resourceVersion: textAt(list, 'metadata', 'resourceVersion') };
+      const resourceVersion = textAt(list, 'metadata', 'resourceVersion');
+      listedAt.set(`${appNamespace} ${selector}`, resourceVersion);
+      return { items: flattenList(list).filter(isOurs), resourceVersion };
     },
     get: ({ name, namespace }, signal) => read('applications', namespace ?? home, name, signal),
-    async changes({ appNamespace, selector }, resourceVersion, signal) {
+    async changes({ appNamespace, selector }, since, signal) {
+      const resourceVersion = since ?? listedAt.get(`${appNamespace} ${selector}`);
       const query = { watch: 'true', allowWatchBookmarks: 'true', labelSelector: selector, resourceVersion };
       return changesIn(await inScope(appNamespace, (path) => kube.lines({ path, query, signal }, QUIET_MS)));
     },

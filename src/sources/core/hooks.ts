@@ -1,8 +1,9 @@
 // Redis holds only the hooks that still exist in the cluster. The last sync's result names those that it ran.
-import { type Application, revisionsOf } from '../../evidence/application.ts';
+import { type Application, revisionsOf, sourcesOf } from '../../evidence/application.ts';
 import { dig, equal, type Json, textAt } from '../../object/json.ts';
 import { tryParseJson } from '../../object/json-text.ts';
 import { isKubeObject, type KubeObject } from '../../object/resource.ts';
+import { phaseOf } from '../../oncall/risks/objects.ts';
 
 const HOOK = 'argocd.argoproj.io/hook';
 
@@ -20,12 +21,16 @@ export function knownHooks({ status }: Application, items: readonly Json[]): Kub
         ]
       : [],
   );
-  if (ran.length > 0) return ran;
+  if (ran.some(phaseOf)) return ran;
   const isWhole = phase === 'Succeeded' && !operation?.sync?.resources?.length;
-  if (isWhole && equal(revisionsOf(syncResult), revisionsOf(status?.sync))) return [];
+  const isCurrent =
+    equal(revisionsOf(syncResult), revisionsOf(status?.sync)) &&
+    equal(sourcesOf(syncResult ?? {}), sourcesOf(status?.sync?.comparedTo ?? {}));
+  // A sync with the apply strategy skips the hooks.
+  if (isWhole && isCurrent && !dig(operation, 'sync', 'syncStrategy', 'apply')) return [];
   const present = items
     .filter((item) => dig(item, 'hook'))
     .map((item) => tryParseJson(textAt(item, 'liveState')))
     .filter(isKubeObject);
-  return present.length > 0 ? present : undefined;
+  return present.some(phaseOf) ? present : undefined;
 }

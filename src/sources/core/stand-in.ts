@@ -2,6 +2,7 @@
 import pLimit from 'p-limit';
 import { type Application, type ResourceStatus, TRACKING_ID } from '../../evidence/application.ts';
 import type { ArgoEvidence, Gap, ResourceEvidence } from '../../evidence/evidence.ts';
+import { contains } from '../../object/json.ts';
 import { withValueAt } from '../../object/path.ts';
 import {
   annotationOf,
@@ -36,6 +37,11 @@ const LAST_APPLIED_LIMITS =
 const RENDER_LIMITS = 'A render of your checkout stands in for git, and may differ from what Argo CD renders.';
 
 const gap = (message: string): Gap => ({ topic: 'comparison', message });
+
+function named(refs: readonly ResourceRef[]): string {
+  const [first, ...more] = refs.map(describeResource).sort();
+  return `${first}${more.length > 0 ? ` and ${count(more.length, 'more object')}` : ''}`;
+}
 
 const refIn = ({ group = '', kind = '', namespace = '', name = '' }: ResourceStatus): ResourceRef => ({
   group,
@@ -98,6 +104,7 @@ export async function standInComparison(application: Application, options: Stand
   gaps.push(gap(rendered ? RENDER_LIMITS : LAST_APPLIED_LIMITS));
   const inRender = renderedBy(rendered ?? []);
   const targetless: ResourceRef[] = [];
+  const unchanged: ResourceRef[] = [];
 
   async function pair(entry: ResourceStatus): Promise<ResourceEvidence | undefined> {
     const ref = refIn(entry);
@@ -108,17 +115,22 @@ export async function standInComparison(application: Application, options: Stand
     if (entry.requiresPruning) return live ? { ref, status: entry.status, target: null, live } : undefined;
     const fromGit = inRender(ref);
     const target = fromGit ? asTarget(fromGit, ref, live, options.argocd) : lastAppliedOf(live);
-    if (isKubeObject(target)) return { ref, status: entry.status, target, live };
-    if (entry.status !== 'Synced') targetless.push(ref);
+    if (!isKubeObject(target)) {
+      if (entry.status !== 'Synced') targetless.push(ref);
+    } else if (!fromGit && entry.status === 'OutOfSync' && contains(live, target)) unchanged.push(ref);
+    else return { ref, status: entry.status, target, live };
     return undefined;
   }
 
   const entries = (application.status?.resources ?? []).filter(({ hook }) => !hook);
   const resources = (await pLimit(AT_ONCE).map(entries, pair)).filter((each) => each !== undefined);
-  const [first, ...more] = targetless.map(describeResource).sort();
-  if (first) {
-    const which = more.length > 0 ? `${first} and ${count(more.length, 'more object')}` : first;
-    gaps.push(gap(`Git's side of ${which} is not known: it is missing, or was applied on the server side.`));
+  if (targetless.length > 0)
+    gaps.push(
+      gap(`Git's side of ${named(targetless)} is not known: it is missing, or was applied on the server side.`),
+    );
+  if (unchanged.length > 0) {
+    const state = unchanged.length > 1 ? 'are as they were' : 'is as it was';
+    gaps.push(gap(`${named(unchanged)} ${state} last applied, so git has probably moved.`));
   }
   return { application, resources, hooks: rendered?.filter(isHook), gaps };
 }

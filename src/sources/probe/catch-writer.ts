@@ -4,6 +4,7 @@ import type { Sighting } from '../../evidence/observations.ts';
 import { redactorOf } from '../../evidence/redact.ts';
 import { dig, entriesOf, equal, isObject, type Json, textAt } from '../../object/json.ts';
 import { tryParseJson } from '../../object/json-text.ts';
+import { flattenList } from '../../object/manifests.ts';
 import { describeResource, isKubeObject, isSecret, type KubeObject } from '../../object/resource.ts';
 import { fightOf } from '../../oncall/fight.ts';
 import { healedResources } from '../../oncall/healed.ts';
@@ -38,19 +39,29 @@ async function firstDrift(
   quietMs: number,
 ): Promise<Sighting | undefined> {
   const { collection } = await locate(cluster, live);
-  // From the version that Argo CD compared, so that a write made since then is not missed.
-  for (const resourceVersion of [textAt(live, 'metadata', 'resourceVersion'), undefined]) {
-    const query = { watch: 'true', fieldSelector: `metadata.name=${resource.ref.name}`, resourceVersion };
+  const fieldSelector = `metadata.name=${resource.ref.name}`;
+  const driftIn = (object: Json | undefined): Sighting | undefined => {
+    const seen = redactorOf(evidence.app.application).redact(object);
+    if (!isKubeObject(seen) || textAt(seen, 'metadata', 'name') !== resource.ref.name) return undefined;
+    const hasDrifted = hasChanged({ ...resource.target, status: undefined }, live, seen);
+    return hasDrifted ? { at: new Date().toISOString(), live: seen } : undefined;
+  };
+  async function driftSince(known: Json): Promise<Sighting | undefined> {
+    const query = { watch: 'true', fieldSelector, resourceVersion: textAt(known, 'metadata', 'resourceVersion') };
     for await (const line of await cluster.kube.lines({ path: collection, query, signal }, quietMs)) {
       const event = tryParseJson(line);
       if (dig(event, 'type') === 'ERROR') break;
-      const seen = redactorOf(evidence.app.application).redact(dig(event, 'object'));
-      if (!isKubeObject(seen) || textAt(seen, 'metadata', 'name') !== resource.ref.name) continue;
-      if (hasChanged({ ...resource.target, status: undefined }, live, seen))
-        return { at: new Date().toISOString(), live: seen };
+      const sighting = driftIn(dig(event, 'object'));
+      if (sighting) return sighting;
     }
+    return undefined;
   }
-  return undefined;
+  // From the version that Argo CD compared, so that a write made since then is not missed.
+  const replayed = await driftSince(live);
+  if (replayed) return replayed;
+  // That version has expired. A list gives a new one: an API server on an older etcd refuses a watch that names none.
+  const list = await cluster.kube.request({ path: collection, query: { fieldSelector }, signal });
+  return flattenList(list).map(driftIn).find(Boolean) ?? driftSince(list);
 }
 
 /** Returns at once, unless self-heal is fighting over objects that show no difference now. */

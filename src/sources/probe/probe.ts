@@ -1,11 +1,11 @@
 // --probe: asks each webhook that can have changed an object what it would do to git's version.
-import { requestFor } from '../../admission/request.ts';
+import { type Operation, requestFor } from '../../admission/request.ts';
 import type { Evidence, Gap, ResourceEvidence } from '../../evidence/evidence.ts';
 import type { PatchOperation, Probe } from '../../evidence/observations.ts';
 import { redactorOf } from '../../evidence/redact.ts';
-import { contains, isList, type JsonObject, textAt } from '../../object/json.ts';
+import { contains, equal, isList, type JsonObject, textAt } from '../../object/json.ts';
 import { fromPointer, valueAt } from '../../object/path.ts';
-import { describeResource } from '../../object/resource.ts';
+import { describeResource, type KubeObject } from '../../object/resource.ts';
 import { messageOf, UserError } from '../../text/errors.ts';
 import { printable } from '../../text/escape.ts';
 import { redactPatch } from '../audit-log/redact.ts';
@@ -30,17 +30,29 @@ function isInEffect({ op, path: pointer, value }: PatchOperation, live: JsonObje
   return isList(parent) ? parent.some((item) => contains(item, value)) : contains(valueAt(live, path), value);
 }
 
-/** A create first: it shows additions that an update would find already made. */
+/**
+ * Git's object first, as a create: that shows additions which an update would find already made. Then the same over the
+ * live object, which has the server's defaults and the changes of policies that a webhook may go by.
+ */
 async function ask(
   candidate: Askable,
   question: Omit<Question, 'operation' | 'version'>,
+  overLive: (object: JsonObject) => JsonObject,
   signal?: AbortSignal,
 ): Promise<PatchOperation[]> {
+  const { operations, version, endpoint } = candidate;
+  const answerTo = async (operation: Operation, object: JsonObject): Promise<PatchOperation[]> => {
+    const review = reviewOf({ ...question, operation, object, version });
+    return patchIn(await endpoint.send(review, signal), review);
+  };
   const patch: PatchOperation[] = [];
-  for (const operation of candidate.operations) {
-    const review = reviewOf({ ...question, operation, version: candidate.version });
-    patch.push(...patchIn(await candidate.endpoint.send(review, signal), review));
-    if (patch.length > 0) break;
+  for (const operation of operations)
+    if (patch.length === 0) patch.push(...(await answerTo(operation, question.object)));
+  const bare = patched(question.object, patch);
+  const whole = overLive(bare);
+  if (!equal(whole, bare)) {
+    const more = await answerTo(operations.at(-1) ?? 'UPDATE', whole);
+    patch.push(...more.filter((each) => !patch.some(({ path }) => path === each.path)));
   }
   // Asked directly, a webhook answers even where the API server would not have called it.
   if (candidate.match.matches === 'yes' || patch.every((each) => isInEffect(each, question.oldObject))) return patch;
@@ -61,6 +73,8 @@ async function probe(
     oldObject: redactor.restore(resource.live),
     account: evidence.argocd.namespace ?? 'argocd',
   };
+  const overLive = (target: JsonObject): JsonObject =>
+    requestFor(evidence, { ...resource, target: target as KubeObject, live: common.oldObject }).updated;
   let object = redactor.restore(request.created);
   const probes = new Map<Candidate, Probe>();
   const leftAs = new Map<Candidate, JsonObject>();
@@ -74,7 +88,7 @@ async function probe(
       continue;
     }
     try {
-      const patch = await ask(candidate, { ...common, object }, signal);
+      const patch = await ask(candidate, { ...common, object }, overLive, signal);
       object = patched(object, patch);
       leftAs.set(candidate, object);
       const shown = redactPatch(patch, { ref: resource.ref, object, redactor });

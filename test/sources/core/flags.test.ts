@@ -44,6 +44,6 @@ it('asks webhooks only with --probe', async () => {
   }
   expect([await confidenceWith({}), calls]).toEqual([expect.not.stringMatching('proven'), 0]);
   const lines = [];
-  expect([await confidenceWith({ probe: true }, (line) => lines.push(line)), calls]).toEqual(['proven', 1]);
+  expect([await confidenceWith({ probe: true }, (line) => lines.push(line)), calls]).toEqual(['proven', 2]);
   expect(lines).toEqual([`Probing mirror.example.com with Deployment payments/api at ${webhook.url}/`]);
 });

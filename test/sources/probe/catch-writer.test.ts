@@ -24,7 +24,7 @@ it('passes over changes of status, and keeps the object as the writer left it', 
 
 it('watches from now where the compared version is too old', async () => {
   const onWatch = ({ searchParams }) =>
-    searchParams.has('resourceVersion') ? [{ type: 'ERROR', object: { code: 410 } }] : [SCALED];
+    searchParams.get('resourceVersion') !== '1' ? [{ type: 'ERROR', object: { code: 410 } }] : [SCALED];
   expect((await watch(FLAPPING, { onWatch })).seen).toHaveLength(1);
 });
 

@@ -82,6 +82,15 @@ it('gives a second turn to a webhook that asks for one, where a later one change
   expect((await probe(() => [again, again], { answer })).calls.map(({ url }) => url)).toEqual(['/w0', '/w1', '/w0']);
 });
 
+it('does not clear a webhook that goes by a default which git leaves out', async () => {
+  const answer = (review) => patching(review.request.object.immutable === false ? RECOLOUR : [])(review);
+  const { probes } = await probe(one(), {
+    answer,
+    live: { ...CONFIG_MAP, immutable: false, data: { colour: 'blue' } },
+  });
+  expect(probes[0].patch).toEqual(RECOLOUR);
+});
+
 it('reaches a Service through the API server', async () => {
   const { calls, probes } = await probe(one(SERVICE));
   expect([calls[0].url, probes[0].outcome]).toEqual([
