@@ -21,5 +21,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') report(error);
   process.exit();
 });
+// With stderr gone there is nowhere to complain, and the result is still wanted.
+process.stderr.on('error', () => {});
 
 buildProgram().parseAsync().catch(report);

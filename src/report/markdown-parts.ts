@@ -29,7 +29,7 @@ export const section = (heading: string, ...body: readonly Part[]): string =>
 /** A sentence of ours, in which `code` stays code and all else stays text, also at the start of a line. */
 export const prose = (text: string): string =>
   text
-    .split(/`([^`]+)`/)
+    .split(/(?<!`)`([^`]+)`(?!`)/)
     .map((part, position) => (position % 2 ? markdownCode(part) : markdownText(part)))
     .join('')
     .trimStart()

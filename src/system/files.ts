@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, linkSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { describeBytes, LIMITS } from '../object/limits.ts';
 import { messageOf, UserError } from '../text/errors.ts';
+import { holdSignals } from './signals.ts';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'no such file or directory',
@@ -72,8 +73,9 @@ export interface WriteOptions {
   readonly mode?: number;
 }
 
-/** The file appears whole or not at all. It is synchronous, so that no signal handler runs half-way through. */
+/** The file appears whole or not at all. A signal waits for it, and for any that are written straight after it. */
 export function writeWhole(file: string, content: string | Uint8Array, { overwrite, mode }: WriteOptions): void {
+  holdSignals();
   const draft = `${file}.${randomUUID().slice(0, 8)}.tmp`;
   try {
     writeFileSync(draft, content, { mode, flag: 'wx' });

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { describeBytes, LIMITS } from '../object/limits.ts';
 import { span } from '../text/words.ts';
 import { errorCode } from './files.ts';
+import { beforeEnding } from './signals.ts';
 
 export interface RunOptions {
   readonly cwd?: string;
@@ -26,26 +27,6 @@ export type RunResult =
   | { readonly outcome: 'timed-out' | 'too-much-output' | 'failed'; readonly message: string };
 
 const HAS_PROCESS_GROUPS = process.platform !== 'win32';
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
-/** How to end each running program. They are in groups of their own, which Ctrl-C does not reach. */
-const running = new Set<() => void>();
-
-function endAll(): void {
-  for (const end of running) end();
-}
-
-function endAllOn(signal: NodeJS.Signals): void {
-  endAll();
-  if (process.listenerCount(signal) > 1) return;
-  process.off(signal, endAllOn);
-  process.kill(process.pid, signal);
-}
-
-function watchForExit(action: 'on' | 'off'): void {
-  process[action]('exit', endAll);
-  for (const signal of ENDING_SIGNALS) process[action](signal, endAllOn);
-}
 
 /** Runs a program, with no shell and no terminal. It rejects only when `signal` aborts. */
 export function run(program: string, args: readonly string[], options: RunOptions = {}): Promise<RunResult> {
@@ -60,15 +41,19 @@ export function run(program: string, args: readonly string[], options: RunOption
         // It has ended already.
       }
     };
+    // The program is in a group of its own, which Ctrl-C does not reach.
+    const forget = beforeEnding(end);
+    let isRunning = true;
     const release = (): void => {
       clearTimeout(deadline);
       signal?.removeEventListener('abort', abort);
-      if (running.delete(end) && running.size === 0) watchForExit('off');
+      isRunning = false;
+      forget();
       child.stdout?.destroy();
       child.stderr?.destroy();
     };
     const finish = (result: RunResult): void => {
-      if (result.outcome !== 'exited' && running.has(end)) end();
+      if (result.outcome !== 'exited' && isRunning) end();
       release();
       resolve(result);
     };
@@ -81,7 +66,6 @@ export function run(program: string, args: readonly string[], options: RunOption
       () => finish({ outcome: 'timed-out', message: `did not finish within ${span(timeoutMs)}` }),
       timeoutMs,
     );
-    if (running.add(end).size === 1) watchForExit('on');
     signal?.addEventListener('abort', abort);
 
     let size = 0;
