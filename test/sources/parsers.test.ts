@@ -9,22 +9,10 @@ import { refuseWrites } from '../../src/sources/kubernetes/guard.ts';
 import { readKubeconfig } from '../../src/sources/kubernetes/kubeconfig.ts';
 import { parseLabelSelector } from '../../src/sources/label-selector.ts';
 import { appMatcher } from '../../src/sources/select.ts';
-import { UserError } from '../../src/text/errors.ts';
 import { shellWord } from '../../src/text/escape.ts';
+import { failsOnlyClearly } from '../support/arbitraries.ts';
 import { kubeconfigFor } from '../support/loopback.ts';
 import { scratchFolder } from '../support/sources.ts';
-
-const failsOnlyClearly = (parse, pieces) =>
-  fc.assert(
-    fc.property(fc.string({ unit: fc.constantFrom(...pieces) }), (text) => {
-      try {
-        parse(text);
-      } catch (error) {
-        expect(error).toBeInstanceOf(UserError);
-      }
-    }),
-    { numRuns: 500 },
-  );
 
 describe('ARGOCD_OPTS', () => {
   it('takes each form of flag, and passes over those of no concern', () => {

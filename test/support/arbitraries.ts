@@ -1,4 +1,6 @@
 import fc from 'fast-check';
+import { expect } from 'vitest';
+import { UserError } from '../../src/text/errors.ts';
 
 const AWKWARD = [
   '__proto__',
@@ -32,3 +34,16 @@ export const anyJson = fc.letrec((tie) => ({
     fc.array(fc.tuple(anyKey, tie('value')), { maxLength: 3 }).map(Object.fromEntries),
   ),
 })).value;
+
+/** Tries `parse` on texts made of these pieces. */
+export const failsOnlyClearly = (parse, pieces) =>
+  fc.assert(
+    fc.property(fc.string({ unit: fc.constantFrom(...pieces) }), (text) => {
+      try {
+        parse(text);
+      } catch (error) {
+        expect(error).toBeInstanceOf(UserError);
+      }
+    }),
+    { numRuns: 500 },
+  );
