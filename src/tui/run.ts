@@ -20,9 +20,9 @@ export async function runUi(app: string | undefined, options: UiOptions): Promis
   const ending = new AbortController();
   const receipts: string[] = [];
   const log: string[] = [];
+  let loaded: Screen | undefined;
 
   function start(session: Session): Screen {
-    let loaded: Screen | undefined;
     const typedAhead: Key[] = [];
     import('./connect.ts')
       .then(({ connect }) => connect({ app, options, session, receipts, log, signal: ending.signal }))
@@ -49,4 +49,6 @@ export async function runUi(app: string | undefined, options: UiOptions): Promis
     ending.abort();
     for (const receipt of receipts) process.stdout.write(`${receipt}\n`);
   }
+  // The user gave up waiting, perhaps for a login, which would otherwise keep the shell from them until it ends.
+  if (!loaded) process.exit();
 }

@@ -140,9 +140,12 @@ describe('the live view', () => {
     await terminal.go('enter', /A write was caught[\s\S]*night-shift sets spec.replicas to 0/);
   });
 
-  it('shows what a credential plugin says while the apps load', async () => {
+  it('shows what a credential plugin says while the apps load, and quits without waiting for it', async () => {
     const server = await replayed(['hpa']);
-    const args = ['-e', 'console.error("Enter the code WXYZ"); setTimeout(() => {}, 30000)'];
+    const args = [
+      '-e',
+      'setInterval(() => console.error("Enter the code WXYZ"), 200); process.stderr.on("error", process.exit)',
+    ];
     const exec = { apiVersion: 'client.authentication.k8s.io/v1', command: process.execPath, args };
     writeFileSync(server.env.KUBECONFIG, kubeconfigFor([{ ...server.context, user: { exec } }]));
     const terminal = ui(['--core'], { env: server.env });

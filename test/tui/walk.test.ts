@@ -104,6 +104,12 @@ describe('the walk', () => {
     expect(await terminal.go('w', 'y yes')).toMatch(/- +image: ghcr.io.*\n \+ +image: mirror/);
   });
 
+  it('keeps the end of a path that is too long for the screen', async () => {
+    const terminal = await demo(['policy-hooks']);
+    expect(terminal.screen()).toMatch(/^ > Valid.*….*policy-hooks .*….*caBundle +placeholder/m);
+    expect((await terminal.go('enter', '[1 What]')).split('\n')[1]).toMatch(/caBundle$/);
+  });
+
   it('checks a rule again after it was edited, and keeps text that does not parse', async () => {
     const editor = `${scratchFolder()}/editor`;
     const rule = '[{group: apps, kind: Deployment, jsonPointers: [/spec/paused]}]';

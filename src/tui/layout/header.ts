@@ -4,7 +4,7 @@ import type { Origin } from '../../sources/source.ts';
 import { count, span } from '../../text/words.ts';
 import type { Entry } from '../fleet/entry.ts';
 import type { Freshness } from '../fleet/fleet.ts';
-import { accent, clipped, faint, joined, type Line, line, spread, strong, styled, widthOf } from '../screen/line.ts';
+import { abridged, accent, faint, joined, type Line, line, spread, strong, styled, widthOf } from '../screen/line.ts';
 import { hanging, wrapped } from '../screen/wrap.ts';
 import type { Content, Model } from '../views/content.ts';
 import { remembering } from '../work/slot.ts';
@@ -65,7 +65,7 @@ function titleLine(model: Model, content: Content, origin: Origin, now: number):
 function crumbLine(crumbs: readonly string[], width: number): Line {
   const fitted = (most: number): Line =>
     joined(
-      crumbs.map((crumb) => clipped(strong(crumb), most)),
+      crumbs.map((crumb) => abridged(strong(crumb), most)),
       faint(' > '),
     );
   let most = width;

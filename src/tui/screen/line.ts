@@ -71,6 +71,15 @@ export function clipped(part: Part, width: number): Line {
   return width < 1 ? BLANK : line(sliced(spans, 0, unitsWithin(spans, width - 1)), faint('…'));
 }
 
+/** At most `width` cells, with the middle left out: a path or a long kind and name says the most at its end. */
+export function abridged(part: Part, width: number): Line {
+  const spans = line(part);
+  const text = textOf(spans);
+  if (widthOf(spans) <= width || !ONE_CELL_EACH.test(text) || width < 8) return clipped(spans, width);
+  const head = Math.floor(width / 3);
+  return line(sliced(spans, 0, head), faint('…'), sliced(spans, text.length - (width - head - 1)));
+}
+
 const spaces = (amount: number): string => ' '.repeat(Math.max(0, amount));
 
 /** Exactly `width` cells. */

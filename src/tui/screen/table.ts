@@ -1,4 +1,4 @@
-import { faint, joined, type Line, type Part, padded, widthOf } from './line.ts';
+import { abridged, faint, joined, type Line, type Part, padded, widthOf } from './line.ts';
 
 export interface Column<Item> {
   readonly title: string;
@@ -8,6 +8,8 @@ export interface Column<Item> {
   /** It is narrower than this only where no column has any to spare. */
   readonly least?: number;
   readonly align?: 'right';
+  /** Names and paths differ at their end, so a cell that is too long loses its middle. */
+  readonly keepsEnd?: boolean;
 }
 
 export const widestOf = <Item>(items: readonly Item[], textOf: (item: Item) => Part): number =>
@@ -33,7 +35,8 @@ export function table<Item>(
     joined(
       columns.map((column, position) => {
         const extra = column.width === undefined ? Math.max(0, left) : 0;
-        return padded(partOf(column), (sizes[position]?.now ?? 0) + extra, column.align);
+        const size = (sizes[position]?.now ?? 0) + extra;
+        return padded(column.keepsEnd ? abridged(partOf(column), size) : partOf(column), size, column.align);
       }),
       '  ',
     );

@@ -1,3 +1,4 @@
+import { isMasked } from '../../evidence/mask.ts';
 import type { Difference, Finding } from '../../findings/finding.ts';
 import { describePath } from '../../object/path.ts';
 import { faint, type Line, line, padded, strong } from '../screen/line.ts';
@@ -7,6 +8,8 @@ import { briefValue, valueLines } from './values.ts';
 
 const LABEL = 14;
 const MOST_CONSEQUENCES = 50;
+
+const MASKED = 'Plus signs stand for a secret value, which is never shown.';
 
 /** The path once, then its value on each side. */
 export function differenceLines({ path, git, lastApplied, live, reordered }: Difference, width: number): Line[] {
@@ -19,6 +22,7 @@ export function differenceLines({ path, git, lastApplied, live, reordered }: Dif
       ...side('git', git, live),
       ...(lastApplied === undefined ? [] : side('last applied', lastApplied, git)),
       ...side('live', live, git),
+      ...([git, live].some(isMasked) ? wrapped(faint(MASKED), width - 2) : []),
       ...(reordered ? [faint('The items are the same; only their order differs.')] : []),
     ]),
   ];

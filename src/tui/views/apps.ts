@@ -81,7 +81,8 @@ export function appsView(model: Model, place: Place<Extract<View, { name: 'apps'
       {
         title: 'APP',
         width: nameWidth + (state.marks.size > 0 ? 2 : 0),
-        least: 14,
+        least: 20,
+        keepsEnd: true,
         cell: (each) => starred(state, marks(each), each.name),
       },
       ...(width >= 140
@@ -104,7 +105,7 @@ export function appsView(model: Model, place: Place<Extract<View, { name: 'apps'
           ]
         : []),
       { title: 'STATE', width: 13, cell: stateOfEntry },
-      { title: 'WHY', least: Math.floor(width * 0.55), cell: (each) => reasonOf(each, state.guided) },
+      { title: 'WHY', least: Math.floor(width * 0.5), cell: (each) => reasonOf(each, state.guided) },
     ],
     width - 2,
   );

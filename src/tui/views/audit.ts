@@ -75,7 +75,11 @@ function checksContent({ state, width, textWidth }: Model, place: Place, audit: 
     return { ...common, text: progress ? [] : [line(place.filter ? 'No check matches.' : 'Nothing was found.')] };
   const { heading, row } = table<Group | undefined>(
     [
-      { title: 'KIND', width: 10, cell: (each) => each && faint(KINDS[each.topic]) },
+      {
+        title: 'KIND',
+        width: widestOf(groups, ({ topic }) => KINDS[topic]),
+        cell: (each) => each && faint(KINDS[each.topic]),
+      },
       { title: 'SEVERITY', width: 8, cell: (each) => (each ? severityOf(each) : styled('warn', '?')) },
       { title: 'FOUND', width: 5, align: 'right', cell: (each) => each && `${each.findings.length}` },
       { title: 'CHECK', cell: (each) => each?.title ?? 'Some checks could not run' },
@@ -129,6 +133,7 @@ function findingsContent({ state, width, textWidth }: Model, place: Place, audit
         title: 'IN',
         width: widestOf(findings, ({ subject }) => subject.label),
         least: 14,
+        keepsEnd: true,
         cell: ({ subject }) => subject.label,
       },
       { title: 'FINDING', least: 40, cell: ({ headline }) => headline },

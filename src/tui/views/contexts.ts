@@ -25,7 +25,7 @@ export function contextsView({ work, width, textWidth }: Model, place: Place, en
   const label = (context: KubeContext): string => `${context.name}${context.chosen ? ' (in use)' : ''}`;
   const { heading, row } = table<KubeContext>(
     [
-      { title: 'CONTEXT', width: widestOf(contexts, label), least: 30, cell: label },
+      { title: 'CONTEXT', width: widestOf(contexts, label), least: 30, keepsEnd: true, cell: label },
       { title: 'SERVER', least: 20, cell: (context) => context.server },
     ],
     width - 2,

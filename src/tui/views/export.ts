@@ -69,7 +69,7 @@ export function exportBody(
   const index = selectedIndex(place, ids);
   const option = options[index];
   if (!option) return { text: paragraphs(warningLines(warnings, textWidth), otherwise), output: otherOutput };
-  const list = { ids, index, row: (position: number) => line(options[position]?.label), spare: 11 };
+  const list = { ids, index, row: (position: number) => line(options[position]?.label), spare: 10 };
   const exported = work.exported(option, place.view);
   if (!exported.value || exported.busy) {
     return {
