@@ -29,7 +29,8 @@ function promptLines(prompt: Prompt, filter: string, scope: Scope, width: number
 const NEED_A_SERVER: readonly Action[] = ['refresh', 'verify', 'observe'];
 
 /** Keys that cannot work here get no hint, though they still say why when they are pressed. */
-function canWork(action: Action, { output, undo, fixes, opens }: Content, isRecording: boolean): boolean {
+function canWork(action: Action, { output, undo, fixes, opens, list }: Content, isRecording: boolean): boolean {
+  if (action === 'choose-context') return list !== undefined;
   if (action === 'open') return opens !== undefined;
   if (action === 'write') return typeof output === 'object' && output.write !== undefined;
   if (action === 'copy' || action === 'save') return typeof output === 'object';

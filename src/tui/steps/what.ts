@@ -9,7 +9,7 @@ import { briefValue, valueLines } from './values.ts';
 const LABEL = 14;
 const MOST_CONSEQUENCES = 50;
 
-const MASKED = 'Plus signs stand for a secret value, which is never shown.';
+const MASKED = 'Plus signs mask a secret. Masks that differ stand for values that differ.';
 
 /** The path once, then its value on each side. */
 export function differenceLines({ path, git, lastApplied, live, reordered }: Difference, width: number): Line[] {
