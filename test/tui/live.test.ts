@@ -115,6 +115,14 @@ describe('the live view', () => {
     expect(await terminal.waitFor('Safe to sync? unknown')).toContain('from before the app last changed');
   });
 
+  it("takes back the check of the user's own rule once the app has changed", async () => {
+    const { server, terminal } = await live(['hpa'], { env: { EDITOR: 'true' } });
+    await terminal.go('enter enter 3', 'recommended');
+    await terminal.go('E', /Your edited rule[\s\S]*^ holds /m);
+    await server.emit({ type: 'MODIFIED', application: withSync(appOf('hpa'), { revision: 'newer' }) });
+    await terminal.waitFor('not checked  The app has changed');
+  });
+
   it("keeps the user's place while the token has expired, and goes on after a new login", async () => {
     const { server, terminal } = await live(['image-mirror']);
     await terminal.go('enter', /Safe to sync\? yes[\s\S]*RESOURCE/);

@@ -11,7 +11,8 @@ import { yamlComment } from '../../report/change.ts';
 import { readRules } from '../../rules/read.ts';
 import { problemsOf, reviewRules } from '../../rules/review.ts';
 import { describeError, UserError } from '../../text/errors.ts';
-import { type EditedRule, markKey, replaced } from '../state/state.ts';
+import type { EditedRule } from '../state/edited.ts';
+import { markKey, replaced } from '../state/state.ts';
 import { fixId } from '../steps/fix.ts';
 import { editText } from '../terminal/editor.ts';
 import { type Handler, say } from './context.ts';
@@ -74,7 +75,7 @@ export const editRule: Handler = async (context) => {
       plan.findings.filter(({ id }) => (rule?.settles ?? [finding.id]).includes(id)),
       jq,
     );
-    keep({ text, fix });
+    keep({ text, checked: { fix, against: plan } });
     update((now) => replaced(now, { ...view, step: 'check', fix: fixId(fix) }));
   } catch (error) {
     keep({ text });

@@ -45,7 +45,8 @@ function titleLine(model: Model, content: Content, origin: Origin, now: number):
   const { fleet, state, width } = model;
   const { apps, OutOfSync, Unknown, waiting } = countsOf(fleet.entries());
   const counts = [count(apps, 'app'), `${OutOfSync} OutOfSync`, Unknown > 0 && `${Unknown} Unknown`];
-  const about = clusterOf(model, content) ?? counts.filter(Boolean).join(', ');
+  const cluster = origin.kind === 'demo' ? undefined : clusterOf(model, content);
+  const about = cluster ?? counts.filter(Boolean).join(', ');
   const freshness = fleet.freshness();
   const right = joined(
     [

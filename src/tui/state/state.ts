@@ -1,5 +1,5 @@
 // What the user has done, and the reducers that change it.
-import type { Fix } from '../../fixes/fix.ts';
+import type { EditedRule } from './edited.ts';
 import type { Mark, View } from './view.ts';
 
 /** A view, and the user's place in it. */
@@ -24,12 +24,6 @@ export type Prompt =
   | { readonly kind: 'filter' }
   | { readonly kind: 'text'; readonly label: string; readonly text: string; readonly accept: (text: string) => void }
   | { readonly kind: 'confirm'; readonly label: string; readonly accept: () => void };
-
-/** A rule as the user left it in the editor. It has no fix while it does not parse. */
-export interface EditedRule {
-  readonly text: string;
-  readonly fix?: Fix;
-}
 
 export interface UiState {
   readonly place: Place;

@@ -12,10 +12,13 @@ export const VERDICTS: Record<Check['verdict'], Line> = {
 export const verdictLines = ({ verdict, summary }: Check, width: number): Line[] =>
   hanging(line(VERDICTS[verdict], '  '), prose(summary), width);
 
-export const checkLines = (check: Check, width: number): Line[] =>
+/** The `cautions` of a fix that fails say why it does, so they come first. */
+export const checkLines = (check: Check, width: number, cautions: readonly Line[] = []): Line[] =>
   paragraphs(
     verdictLines(check, width),
+    check.verdict === 'fails' && cautions,
     clueLines(check.clues, width),
     section('From now on, a change in git to these would go unseen', bullets(check.hides, width)),
     section('A change in git to these would be seen, but never applied', bullets(check.freezes, width)),
+    check.verdict !== 'fails' && cautions,
   );

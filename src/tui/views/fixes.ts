@@ -5,6 +5,7 @@ import type { Fix } from '../../fixes/fix.ts';
 import { BLANK, faint, type Line, line, padded, spread, strong, styled } from '../screen/line.ts';
 import { widestOf } from '../screen/table.ts';
 import { paragraphs, wrapped } from '../screen/wrap.ts';
+import { editedFix } from '../state/edited.ts';
 import { markKey, type Place, selectedIndex, type UiState } from '../state/state.ts';
 import type { Mark, WalkView } from '../state/view.ts';
 import { checkLines, VERDICTS, verdictLines } from '../steps/check.ts';
@@ -14,8 +15,8 @@ import type { Content, List, Model, Output } from './content.ts';
 import { exportBody } from './export.ts';
 
 /** The plan's fixes, and the user's own rule after them. */
-function fixesOf({ edited }: UiState, app: string, finding: PlannedFinding): readonly Fix[] {
-  const own = edited.get(markKey({ app, finding: finding.id }))?.fix;
+function fixesOf({ edited }: UiState, app: string, plan: Plan, finding: PlannedFinding): readonly Fix[] {
+  const own = editedFix(edited.get(markKey({ app, finding: finding.id })), plan);
   return own ? [...finding.fixes, own] : finding.fixes;
 }
 
@@ -44,7 +45,7 @@ export function fixSteps(
 ): Omit<Content, 'crumbs'> {
   const { state, textWidth } = model;
   const { view } = place;
-  const fixes = fixesOf(state, view.app, finding);
+  const fixes = fixesOf(state, view.app, plan, finding);
   const ids = fixes.map(fixId);
   const preferred = ids.find((id) => id === view.fix) ?? ids[fixes.findIndex(({ recommended }) => recommended)];
   const index = view.step === 'fix' ? selectedIndex(place, ids, preferred) : Math.max(0, ids.indexOf(preferred ?? ''));
@@ -83,8 +84,7 @@ export function fixSteps(
     ...common,
     top,
     text: paragraphs(
-      checkLines(fix.check, textWidth),
-      cautionLines(fix, textWidth),
+      checkLines(fix.check, textWidth, cautionLines(fix, textWidth)),
       seeForYourself(command, textWidth),
     ),
     output: { noun: 'the command', text: () => command },

@@ -6,6 +6,7 @@ import type { Fix } from '../../fixes/fix.ts';
 import { hasCheckout, type Workspace } from '../../repo/workspace.ts';
 import { shellCommand } from '../../text/escape.ts';
 import { count } from '../../text/words.ts';
+import { editedFix } from '../state/edited.ts';
 import { markKey, type UiState } from '../state/state.ts';
 import type { Mark } from '../state/view.ts';
 import { fixId } from '../steps/fix.ts';
@@ -86,7 +87,7 @@ function picked(plans: readonly Plan[], marks: readonly Mark[], edited: UiState[
     const finding = plan?.findings.find(({ id }) => id === mark.finding);
     if (!plan || !finding) warnings.push(`A marked finding of ${mark.app} is gone, and is left out.`);
     if (!plan || !finding || (!mark.fix && settled.has(markKey(mark)))) continue;
-    const own = edited.get(markKey(mark))?.fix;
+    const own = editedFix(edited.get(markKey(mark)), plan);
     const fix = [...finding.fixes, ...(own ? [own] : [])].find((each) =>
       mark.fix ? fixId(each) === mark.fix : each.recommended,
     );
