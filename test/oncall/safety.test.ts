@@ -36,19 +36,23 @@ describe('recorded apps', () => {
     expect(await safetyOf(id)).toMatchObject({ verdict: 'risky', kinds, headline: expect.stringContaining(headline) });
   });
 
-  it.each(['image-mirror', 'crd-defaults', 'hpa-without-replicas', 'sidecar-in-deployment'])(
+  it.each(['image-mirror', 'crd-defaults', 'hpa-without-replicas', 'sidecar-in-deployment', 'empty-cluster-ip'])(
     '%s is safe',
     async (id) => {
       expect((await safetyOf(id)).verdict).toBe('safe');
     },
   );
 
-  it.each(['render-error', 'immutable-selector', 'flapping-caught-synced', 'secret-resolved', 'not-permitted'])(
-    '%s cannot be told',
-    async (id) => {
-      expect((await safetyOf(id)).verdict).toBe('unknown');
-    },
-  );
+  it.each([
+    'render-error',
+    'immutable-selector',
+    'flapping-caught-synced',
+    'secret-resolved',
+    'not-permitted',
+    'job-image-changed',
+  ])('%s cannot be told', async (id) => {
+    expect((await safetyOf(id)).verdict).toBe('unknown');
+  });
 });
 
 describe('what changes the answer', () => {

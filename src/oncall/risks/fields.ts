@@ -44,9 +44,8 @@ const isAdmission = ({ type }: Writer): boolean => type === 'webhook' || type ==
 function changesTo(evidence: Evidence, resource: ResourceEvidence, findings: readonly Finding[]): Change[] {
   const shown = findings.flatMap(({ cause, path, writer }): Change[] => {
     const from = REPLACES[cause];
-    return from && !(isAdmission(writer) && cause === 'placeholder')
-      ? [{ path, from, writer: writer.user ?? writer.name }]
-      : [];
+    const isFilledAgain = cause === 'placeholder' && (isAdmission(writer) || writer.type === 'api-server');
+    return from && !isFilledAgain ? [{ path, from, writer: writer.user ?? writer.name }] : [];
   });
   const hidden = hiddenDifferences(evidence, resource).map((path): Change => {
     const writer = ownersOf(resource.live ?? {}, path).find(({ manager }) => roleOf(manager) !== 'argocd')?.manager;
