@@ -1,5 +1,6 @@
 import { instanceName, TRACKING_ID } from '../evidence/application.ts';
 import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
+import { trackerOf } from '../evidence/tracking.ts';
 import { clue, writer } from '../findings/attribution.ts';
 import { managersOfMark, TRACKING_ANNOTATION, trackingLabel } from '../findings/tracking.ts';
 import { REVERT } from '../fixes/propose.ts';
@@ -21,9 +22,8 @@ function isSetByOthers(live: KubeObject, mark: FieldPath): boolean {
 function otherApp({ ref, target, live }: ResourceEvidence, evidence: Evidence): string | undefined {
   if (!live) return undefined;
   const { application } = evidence.app;
-  const [, tracker, tracked] = /^([^:]+):(.*)$/.exec(annotationOf(live, TRACKING_ID) ?? '') ?? [];
-  const isAboutThisObject = tracked?.startsWith(`${ref.group}/${ref.kind}:`) && tracked.endsWith(`/${ref.name}`);
-  if (annotationOf(target, TRACKING_ID) && isAboutThisObject)
+  const tracker = trackerOf(live);
+  if (annotationOf(target, TRACKING_ID) && tracker)
     return tracker === instanceName(application) || isSetByOthers(live, TRACKING_ANNOTATION) ? undefined : tracker;
   // Charts set this label too, so it names an app only where Argo CD says that the object is shared.
   const isWarned = application.status?.conditions?.some(

@@ -4,6 +4,7 @@ import type { JqPath } from '../jq/jq.ts';
 import { isList, isObject, type Json, type JsonObject } from '../object/json.ts';
 import { childAt, type FieldPath, pointerTokens, type Step } from '../object/path.ts';
 import { type KubeObject, refOf } from '../object/resource.ts';
+import { mapFields, mapItems } from '../object/rewrite.ts';
 import type { Schema } from '../object/schema.ts';
 import { inferredSchema } from './inferred-schema.ts';
 import { changesBetween, type FieldSet, filtered, pathsOfMembers } from './merge/field-set.ts';
@@ -11,7 +12,6 @@ import { typingProblem } from './merge/structured-merge.ts';
 import type { ModelContext, ModelInput, Pair } from './model.ts';
 import { managersCount, rulesFor } from './rule-match.ts';
 import { fieldsOwnedBy, ownersIn } from './server/owners.ts';
-import { mapFields, mapItems } from './values.ts';
 
 /** The field that the pointer removes, if the object has it. A negative position counts from the end. */
 export function pointerPath(pointer: string, object: JsonObject): FieldPath | undefined {

@@ -2,12 +2,12 @@
 import { isList, isObject, type Json, own } from '../object/json.ts';
 import { formatDuration, parseDuration } from '../object/quantity.ts';
 import { type KubeObject, refOf } from '../object/resource.ts';
+import { mapItems, withFields } from '../object/rewrite.ts';
 import { BUILT_IN_SCHEMAS, type Schema } from '../object/schema.ts';
 import { goTypeSchema } from './built-in.ts';
 import type { ComparisonConfig } from './config.ts';
 import { misfitsOf, throughGoType } from './server/decode.ts';
 import type { KnownTypeFields } from './settings.ts';
-import { mapItems, withFields } from './values.ts';
 
 type Reformat = (value: Json) => Json;
 

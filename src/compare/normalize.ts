@@ -3,6 +3,7 @@ import { TRACKING_ID } from '../evidence/application.ts';
 import { fingerprint, isList, isObject, type Json, type JsonObject, keysOf, listAt, textAt } from '../object/json.ts';
 import { withValueAt } from '../object/path.ts';
 import { annotationOf, type KubeObject, labelOf } from '../object/resource.ts';
+import { mapFields, withFields } from '../object/rewrite.ts';
 import type { Schema } from '../object/schema.ts';
 import { isBuiltIn } from './built-in.ts';
 import type { ComparisonConfig } from './config.ts';
@@ -12,7 +13,7 @@ import { type FieldSet, withoutMembers } from './merge/field-set.ts';
 import type { ModelContext, Pair } from './model.ts';
 import { withSecretData } from './secret.ts';
 import { misfitsOf, throughGoType } from './server/decode.ts';
-import { asObject, cutDownTo, mapFields, withFields, without } from './values.ts';
+import { asObject, cutDownTo, without } from './values.ts';
 
 /** An object that still has the label of label tracking counts as tracked by annotation. */
 function withMigratedTracking(

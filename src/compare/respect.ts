@@ -1,13 +1,14 @@
 // RespectIgnoreDifferences: the ignored fields are not left out of a sync, they are sent with live's values.
 import { dig, entriesOf, equal, isList, isObject, type Json, type JsonObject, own } from '../object/json.ts';
 import type { KubeObject } from '../object/resource.ts';
+import { mapFields, withFields } from '../object/rewrite.ts';
 import { childSchema, itemSchema, type Schema } from '../object/schema.ts';
 import { isBuiltIn } from './built-in.ts';
 import { applyMergePatch, mergePatchBetween } from './merge/json-merge.ts';
 import { inOrder, mergeKeyOf } from './merge/strategic-merge.ts';
 import type { ModelContext, Pair } from './model.ts';
 import { applyRules, normalizePair } from './normalize.ts';
-import { asList, asObject, mapFields, withFields, without } from './values.ts';
+import { asList, asObject, without } from './values.ts';
 
 /** `base` with what `whole` has beyond `rest`. Items pair by their merge key; a list without one comes whole. */
 function withIgnoredPart(

@@ -1,7 +1,8 @@
 import { isMasked } from '../evidence/mask.ts';
 import { entriesOf, isObject, type Json } from '../object/json.ts';
 import { isSecret, type KubeObject, refOf } from '../object/resource.ts';
-import { asObject, mapFields, withFields } from './values.ts';
+import { mapFields, withFields } from '../object/rewrite.ts';
+import { asObject } from './values.ts';
 
 /** A mask stands for the same value in `data` and in `stringData`, so it is not encoded. */
 const encoded = (value: Json): Json =>

@@ -29,7 +29,7 @@ function fixKeyOf(finding: Finding): string {
 }
 
 /** Checks proposals that come in order of preference, and recommends the first that is sound. */
-export function checkedFixes(
+function checkedFixes(
   situation: Situation,
   findings: readonly Finding[],
   proposals: readonly Proposal[],

@@ -1,7 +1,9 @@
 // Masks secrets as they become evidence. Within one app, equal values get equal masks and different values
 // different ones, so that a difference in a secret is still found.
+
 import { isList, isObject, type Json, type JsonObject, textAt } from '../object/json.ts';
 import { stringifyJson, tryParseJson } from '../object/json-text.ts';
+import { mapFields, mapItems } from '../object/rewrite.ts';
 import type { Application } from './application.ts';
 import { isMasked } from './mask.ts';
 import { holdsSecrets, isHarmless, isSecretName, namesItsHolder } from './secret-names.ts';
@@ -24,23 +26,6 @@ const SETTINGS = new Set(['helm', 'plugin', 'values', 'valuesObject', 'data', 'e
 const PATHS_ONLY = new Set(['fieldsV1', 'jsonPointers', 'jqPathExpressions']);
 /** Shorter values would be found in innocent words. */
 const SHORTEST_QUOTED = 6;
-
-function mapValues(object: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
-  let changed: Map<string, Json> | undefined;
-  for (const key of Object.keys(object)) {
-    const value = object[key];
-    const next = value === undefined ? value : change(value, key);
-    if (next === undefined || next === value) continue;
-    changed ??= new Map();
-    changed.set(key, next);
-  }
-  return changed ? { ...object, ...Object.fromEntries(changed) } : object;
-}
-
-function mapItems(list: readonly Json[], change: (item: Json, index: number) => Json): readonly Json[] {
-  const items = list.map(change);
-  return items.some((item, index) => item !== list[index]) ? items : list;
-}
 
 /** Changes the JSON inside a string, such as last-applied. Undefined where the string holds none. */
 function mapEmbedded(text: string, change: (value: Json) => Json): string | undefined {
@@ -77,8 +62,8 @@ export function createRedactor(firstNumber = 1): Redactor {
   /** The API server folds stringData into data, and only there can the two be compared once masked. */
   function maskSecret({ stringData, ...secret }: JsonObject): JsonObject {
     const masked = (values: Json | undefined, isPlain: boolean): JsonObject =>
-      isObject(values) ? mapValues(values, (value, key) => maskSecretValue(value, key, isPlain)) : {};
-    const rest = mapValues(secret, (value, key) => (key === 'data' ? value : walk(value, key, false)));
+      isObject(values) ? mapFields(values, (value, key) => maskSecretValue(value, key, isPlain)) : {};
+    const rest = mapFields(secret, (value, key) => (key === 'data' ? value : walk(value, key, false)));
     return secret.data || stringData
       ? { ...rest, data: { ...masked(secret.data, false), ...masked(stringData, true) } }
       : rest;
@@ -113,10 +98,10 @@ export function createRedactor(firstNumber = 1): Redactor {
     }
     if (value.kind === 'Secret' && (value.data || value.stringData)) return maskSecret(value);
     if (inSetting && holdsSecrets(name)) {
-      return mapValues(value, (child, key) => walk(child, namesItsHolder(key) ? key : 'secret', true));
+      return mapFields(value, (child, key) => walk(child, namesItsHolder(key) ? key : 'secret', true));
     }
     const pairName = typeof value.name === 'string' ? value.name : undefined;
-    return mapValues(value, (child, key) =>
+    return mapFields(value, (child, key) =>
       pairName !== undefined && (key === 'value' || key === 'string')
         ? walk(child, pairName, true)
         : walk(child, key, inSetting || (SETTINGS.has(key) && !isList(child))),
@@ -125,7 +110,7 @@ export function createRedactor(firstNumber = 1): Redactor {
 
   function restore(value: Json): Json {
     if (isList(value)) return mapItems(value, restore);
-    if (isObject(value)) return mapValues(value, restore);
+    if (isObject(value)) return mapFields(value, restore);
     if (typeof value !== 'string' || !isMasked(value)) return value;
     return value.replace(NUMBERED_MASK, (masked, number: string) => originals[Number(number) - firstNumber] ?? masked);
   }

@@ -1,5 +1,6 @@
 // Changes to how an app is compared: as YAML for whatever declares the Application, and as a merge patch.
 // A patch replaces a whole list, so each list holds what the app has already as well.
+
 import { type ComparisonConfig, configOf, withChange } from '../compare/config.ts';
 import { type Application, appKey, COMPARE_OPTIONS } from '../evidence/application.ts';
 import type { AppOwner, Evidence } from '../evidence/evidence.ts';
@@ -7,15 +8,13 @@ import type { Fix } from '../fixes/fix.ts';
 import { groupBy } from '../object/group-by.ts';
 import { dig, equal, isObject, type JsonObject } from '../object/json.ts';
 import { toYaml } from '../object/yaml.ts';
+import { isForApplication } from '../repo/config-change.ts';
 import { indented, ruleLines } from '../report/change.ts';
 import { jsonText } from '../report/json.ts';
 import { commentLines, withInstructions } from './cautions.ts';
 import type { Choice } from './choose.ts';
 
-export const changesApplication = ({ change }: Fix): boolean => {
-  const { settings: _, parameters: __, ...lists } = change ?? {};
-  return Object.values(lists).some((list) => list?.length);
-};
+export const changesApplication = ({ change }: Fix): boolean => isForApplication(change ?? {});
 
 const ownerOf = ({ plan }: Choice): AppOwner | undefined => plan.evidence.app.owners?.[0];
 

@@ -56,7 +56,7 @@ export const samePath = (a: FieldPath, b: FieldPath): boolean => a.length === b.
 /** The last key on the path: `image`, or `tolerations` for one of its items. */
 export const fieldName = (path: FieldPath): string => path.findLast((step) => typeof step === 'string') ?? '';
 
-export const escapePointerToken = (key: string): string => key.replaceAll('~', '~0').replaceAll('/', '~1');
+const escapePointerToken = (key: string): string => key.replaceAll('~', '~0').replaceAll('/', '~1');
 
 /** RFC 6901 into `root`. An item that `root` lacks gets the position that it would be appended at. */
 export function toPointer(path: FieldPath, root?: Json): string {

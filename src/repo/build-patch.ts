@@ -8,7 +8,7 @@ import { fingerprint, type Json } from '../object/json.ts';
 import { describeResource, isSecret, type ResourceRef } from '../object/resource.ts';
 import { toYaml } from '../object/yaml.ts';
 import { series } from '../text/words.ts';
-import { changesApplication, ruleComments, withConfigChange } from './config-change.ts';
+import { isForApplication, ruleComments, withConfigChange } from './config-change.ts';
 import { type Draft, editsBetween, newDraft } from './draft.ts';
 import { editsFor, followedBy, type Job, needsPerson, type Placed, type Placement } from './job.ts';
 import { makeStable } from './make-stable.ts';
@@ -49,7 +49,7 @@ function renderedDiff({ app }: Evidence, edits: readonly ManifestEdit[]): string
 
 async function placeFix(job: Job, draft: Draft, fix: Proposal, { unstable = [] }: PatchRequest): Promise<Placement> {
   const { edits = [], change } = fix;
-  if (change && changesApplication(change)) {
+  if (change && isForApplication(change)) {
     const edited = await placeEdits(job, draft, edits);
     if (!edited.draft) return edited;
     const comments = ruleComments(change.addRules, fix.reason);

@@ -59,7 +59,7 @@ export function withConfigChange(application: JsonObject, change: ConfigChange):
   );
 }
 
-export const changesApplication = ({ settings, parameters, ...rest }: ConfigChange): boolean =>
+export const isForApplication = ({ settings, parameters, ...rest }: ConfigChange): boolean =>
   Object.values(rest).some((list) => list?.length);
 
 export const ruleComments = (rules: readonly IgnoreRule[] = [], reason: string): Comments =>

@@ -11,8 +11,8 @@ import {
   own,
 } from '../../object/json.ts';
 import type { FieldPath } from '../../object/path.ts';
+import { mapFields, mapItems } from '../../object/rewrite.ts';
 import { childSchema, itemSchema, type Schema } from '../../object/schema.ts';
-import { mapFields, mapItems } from '../values.ts';
 
 export type FieldSet = ReadonlySet<string>;
 

@@ -1,6 +1,7 @@
 // JSON merge patches (RFC 7386), with which custom resources are compared and applied.
 import { entriesOf, equal, isObject, type Json, type JsonObject, keysOf, own } from '../../object/json.ts';
-import { asObject, withFields } from '../values.ts';
+import { withFields } from '../../object/rewrite.ts';
+import { asObject } from '../values.ts';
 
 export function applyMergePatch(base: Json | undefined, patch: Json): Json {
   if (!isObject(patch)) return patch;

@@ -11,8 +11,9 @@ import {
   keysOf,
   own,
 } from '../../object/json.ts';
+import { mapFields, withFields } from '../../object/rewrite.ts';
 import { childSchema, itemSchema, type Schema } from '../../object/schema.ts';
-import { asList, asObject, mapFields, Refusal, withFields } from '../values.ts';
+import { asList, asObject, Refusal } from '../values.ts';
 
 interface Sides<Value> {
   readonly lastApplied: Value;

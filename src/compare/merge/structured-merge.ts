@@ -1,9 +1,10 @@
 // The merge of server-side apply.
 import { entriesOf, isList, isObject, type Json, type JsonObject, keysOf, own } from '../../object/json.ts';
 import { describePath, type FieldPath } from '../../object/path.ts';
+import { withFields } from '../../object/rewrite.ts';
 import { childSchema, itemSchema, type Schema, schemaAt } from '../../object/schema.ts';
 import { describeMisfit, misfitsOf } from '../server/decode.ts';
-import { asList, asObject, cachedBySchema, withFields } from '../values.ts';
+import { asList, asObject, cachedBySchema } from '../values.ts';
 import {
   ancestorsOf,
   type FieldSet,

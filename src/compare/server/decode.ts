@@ -3,8 +3,9 @@ import { isMasked } from '../../evidence/mask.ts';
 import { entriesOf, isList, isObject, type Json, own } from '../../object/json.ts';
 import { describePath, type FieldPath, type Step } from '../../object/path.ts';
 import { formatQuantity, parseQuantity } from '../../object/quantity.ts';
+import { mapFields, mapItems, withFields } from '../../object/rewrite.ts';
 import { childSchema, itemSchema, rejectsKey, type Schema } from '../../object/schema.ts';
-import { cachedBySchema, mapFields, mapItems, withFields } from '../values.ts';
+import { cachedBySchema } from '../values.ts';
 import { isOmitted, zeroFields } from './go-fields.ts';
 
 export interface Misfit {

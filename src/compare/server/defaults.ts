@@ -1,8 +1,9 @@
 import { entriesOf, isList, isObject, type Json, type JsonObject, keysOf, own, textAt } from '../../object/json.ts';
 import type { KubeObject } from '../../object/resource.ts';
+import { mapFields, mapItems, withFields } from '../../object/rewrite.ts';
 import { childSchema, itemSchema, type Schema } from '../../object/schema.ts';
 import { goTypeName, hasGoType } from '../built-in.ts';
-import { asObject, cachedBySchema, mapFields, mapItems, withFields } from '../values.ts';
+import { asObject, cachedBySchema } from '../values.ts';
 import { throughGoType } from './decode.ts';
 import { DEFAULTS } from './default-table.ts';
 import { zeroFields } from './go-fields.ts';

@@ -1,9 +1,10 @@
 import { isList, isObject, type Json, listAt } from '../../object/json.ts';
 import type { KubeObject } from '../../object/resource.ts';
+import { mapFields, mapItems } from '../../object/rewrite.ts';
 import { childSchema, itemSchema, rejectsKey, type Schema } from '../../object/schema.ts';
 import { goTypeSchema, hasGoType } from '../built-in.ts';
 import { withSecretData } from '../secret.ts';
-import { asObject, cachedBySchema, mapFields, mapItems } from '../values.ts';
+import { asObject, cachedBySchema } from '../values.ts';
 import { throughGoType } from './decode.ts';
 import { withDefaults } from './defaults.ts';
 

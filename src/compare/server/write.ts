@@ -2,10 +2,11 @@
 import { dig, equal, type Json, type JsonObject, listAt, own } from '../../object/json.ts';
 import { withValueAt } from '../../object/path.ts';
 import type { KubeObject } from '../../object/resource.ts';
+import { withFields } from '../../object/rewrite.ts';
 import type { Schema } from '../../object/schema.ts';
 import { changesBetween, declaredFields } from '../merge/field-set.ts';
 import { structuredMerge, typingProblem } from '../merge/structured-merge.ts';
-import { asObject, Refusal, withFields, without } from '../values.ts';
+import { asObject, Refusal, without } from '../values.ts';
 import { describeMisfit, misfitsOf } from './decode.ts';
 import { changedImmutableField } from './immutable.ts';
 import { afterWrite, fieldsOwnedBy, isWriter, type Owner, ownersIn, withOwners } from './owners.ts';

@@ -3,6 +3,7 @@ import { dig, isList, type Json, keysOf } from '../../object/json.ts';
 import { tryParseJson } from '../../object/json-text.ts';
 import type { Step } from '../../object/path.ts';
 import { type KubeObject, LAST_APPLIED } from '../../object/resource.ts';
+import { mapFields, mapItems } from '../../object/rewrite.ts';
 import { childSchema, type Schema } from '../../object/schema.ts';
 import { ARGOCD_MANAGER } from '../../ownership/managers.ts';
 import {
@@ -23,7 +24,7 @@ import type { ModelContext, Pair, Sides } from '../model.ts';
 import { applyRules, normalize, remarshalled } from '../normalize.ts';
 import { fieldsOwnedBy, ownersIn } from '../server/owners.ts';
 import { type Applied, applyAs, validated } from '../server/write.ts';
-import { asObject, mapFields, mapItems, Refusal, without } from '../values.ts';
+import { asObject, Refusal, without } from '../values.ts';
 
 interface ServerSideInput extends Pair {
   /** Live as the cluster has it. */

@@ -28,7 +28,7 @@ export interface Block {
   readonly omitted: number;
 }
 
-export const describeLocation = ({ file, line }: Location): string => `${file}:${line}`;
+const describeLocation = ({ file, line }: Location): string => `${file}:${line}`;
 
 const placeOf = ({ subject, location }: AuditFinding): string =>
   location ? `${describeLocation(location)} (${subject.label})` : subject.label;

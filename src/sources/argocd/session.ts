@@ -19,7 +19,7 @@ export interface SessionOptions extends ClientOptions {
 }
 
 /** Not a missing permission: nothing more can be read until the user signs in again. */
-export class SignInError extends UserError {}
+class SignInError extends UserError {}
 
 const ADVICE: Advice = {
   certificate: 'Pass its CA with --server-crt FILE, or skip the check with --insecure.',

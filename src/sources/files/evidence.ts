@@ -1,4 +1,5 @@
 // Evidence from what kubectl prints, with no Argo CD to ask.
+
 import { compareResource } from '../../compare/reproduce.ts';
 import type { Application, SyncStatus } from '../../evidence/application.ts';
 import type { ClusterEvidence, Evidence, Gap, ResourceEvidence } from '../../evidence/evidence.ts';
@@ -9,7 +10,6 @@ import { describeResource, type KubeObject, refOf } from '../../object/resource.
 import type { SchemaSet } from '../../object/schema.ts';
 import { managedFieldsOf } from '../../ownership/managed-fields.ts';
 import { series, someOf } from '../../text/words.ts';
-import { trackerOf } from './pairs.ts';
 
 export interface FileContents {
   /** The name of the file of live objects. */

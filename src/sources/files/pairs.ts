@@ -1,6 +1,8 @@
 // Pairs manifests with live objects, and makes each manifest the target that Argo CD would have made of it.
+
 import { TRACKING_ID } from '../../evidence/application.ts';
 import type { ResourceEvidence } from '../../evidence/evidence.ts';
+import { trackerOf } from '../../evidence/tracking.ts';
 import { dig, isObject, textAt } from '../../object/json.ts';
 import {
   annotationOf,
@@ -39,13 +41,6 @@ function targetFrom(manifest: KubeObject, live: KubeObject | undefined, namespac
   const id = annotationOf(live, TRACKING_ID);
   if (id) return withMark(placed, 'annotations', TRACKING_ID, id);
   return withMark(placed, 'labels', INSTANCE_LABEL, labelOf(lastAppliedOf(live), INSTANCE_LABEL));
-}
-
-/** The app that a tracking mark names, unless the mark was only copied from another object. */
-export function trackerOf(live: KubeObject | null): string | undefined {
-  const { group, kind, name } = live ? refOf(live) : { group: '', kind: '', name: '' };
-  const [tracker, ...rest] = annotationOf(live, TRACKING_ID)?.split(':') ?? [];
-  return rest[0] === `${group}/${kind}` && rest.join(':').endsWith(`/${name}`) ? tracker : undefined;
 }
 
 export function pairUp(

@@ -1,7 +1,9 @@
 // --live, --desired and --webhooks.
+
 import * as v from 'valibot';
 import type { Application } from '../../evidence/application.ts';
 import { createRedactor, keepRedactor } from '../../evidence/redact.ts';
+import { trackerOf } from '../../evidence/tracking.ts';
 import { createJq } from '../../jq/jq.ts';
 import { type KubeObject, nameOf, refOf } from '../../object/resource.ts';
 import { UserError } from '../../text/errors.ts';
@@ -12,7 +14,7 @@ import { applicationShape } from '../snapshot/application-shape.ts';
 import type { Source } from '../source.ts';
 import { evidenceFromFiles } from './evidence.ts';
 import { readInputs } from './inputs.ts';
-import { pairUp, trackerOf } from './pairs.ts';
+import { pairUp } from './pairs.ts';
 
 /** The Application that the live objects' tracking marks name, or else the only one. */
 function applicationAmong(objects: readonly KubeObject[], tracker: string | undefined): Application | undefined {

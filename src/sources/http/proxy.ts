@@ -5,7 +5,7 @@ import { BlockList, isIP } from 'node:net';
 import { getProxyForUrl } from 'proxy-from-env';
 import { UserError } from '../../text/errors.ts';
 
-export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
+const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
 
 const exemptions = (): string[] => (process.env.no_proxy || process.env.NO_PROXY || '').toLowerCase().split(/[\s,]+/);
 

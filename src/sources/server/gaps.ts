@@ -18,7 +18,7 @@ export interface Attempt<Value> {
   readonly gaps: readonly Gap[];
 }
 
-export function gapFrom({ topic, doing, permission }: Reading, error: UserError): Gap {
+function gapFrom({ topic, doing, permission }: Reading, error: UserError): Gap {
   return permission && hasStatus(error, 403)
     ? { topic, message: `Could not ${doing}: you lack ${permission}.`, permission }
     : { topic, message: `Could not ${doing}. ${createRedactor().message(error.message)}` };

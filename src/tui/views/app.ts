@@ -1,7 +1,9 @@
 // One app: whether a sync is safe, then its resources and fields.
-import { automationOf, revisionsOf, syncStatusOf } from '../../evidence/application.ts';
+
+import { automationOf, syncStatusOf } from '../../evidence/application.ts';
 import { gapAbout, gapsOf } from '../../evidence/evidence.ts';
 import type { Finding } from '../../findings/finding.ts';
+import { shortRevision } from '../../findings/sync-history.ts';
 import { describeResource } from '../../object/resource.ts';
 import { count } from '../../text/words.ts';
 import { type Entry, stillDescribes } from '../fleet/entry.ts';
@@ -17,8 +19,6 @@ import type { Content, Model } from './content.ts';
 import { fieldOf, marksOf, starred, stateOfEntry } from './labels.ts';
 import { safetyLines, safetyOf } from './safety.ts';
 
-const shortRevision = (revision: string): string => (/^[\da-f]{40}$/.test(revision) ? revision.slice(0, 7) : revision);
-
 function statusLine(entry: Entry): Line {
   const { application } = entry;
   const automation = automationOf(application);
@@ -27,7 +27,7 @@ function statusLine(entry: Entry): Line {
   const facts = [
     application.status?.health?.status,
     automation ? (automation.selfHeal ? 'self-heal on' : 'auto-sync') : 'manual sync',
-    revisionsOf(application.status?.sync).map(shortRevision).join(' '),
+    shortRevision(application),
     `project ${application.spec.project ?? 'default'}`,
   ];
   return joined(
