@@ -22,4 +22,6 @@ export interface PlannedFinding extends Finding {
 /** A diagnosis with its checked fixes. */
 export interface Plan extends Diagnosis {
   readonly findings: readonly PlannedFinding[];
+  /** Where `findings` are only some of the app's: all of them, as a sync would touch them all. */
+  readonly allFindings?: readonly Finding[];
 }

@@ -56,3 +56,6 @@ export function fightOf(app: AppEvidence): Fight | undefined {
   const rounds = (runs.length > 0 ? times.length : counted) + (syncStatusOf(application) === 'OutOfSync' ? 1 : 0);
   return rounds >= LEAST_ROUNDS ? { heals: Math.max(times.length, counted), times, period } : undefined;
 }
+
+export const needsALook = (application: Application): boolean =>
+  syncStatusOf(application) !== 'Synced' || mayBeFlapping(application);

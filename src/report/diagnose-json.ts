@@ -12,7 +12,7 @@ export const reportedAppJson = (app: ReportedApp): Record<string, unknown> => ({
     const { text: _, ...source } = app.locations?.get(finding.id) ?? { text: '' };
     return { ...findingJson(finding), source: 'found' in source ? source : undefined };
   }),
-  syncSafety: syncSafety(app.evidence, app.findings),
+  syncSafety: syncSafety(app.evidence, app.allFindings ?? app.findings),
   timeline: timelineOf(app.evidence),
   stopLoop: loopStopOf(app) ?? undefined,
   checkoutWarnings: app.checkoutWarnings,

@@ -59,7 +59,7 @@ function timeline({ evidence }: ReportedApp): string {
 }
 
 function risk(app: ReportedApp): string {
-  const { verdict, headline, risks, unknowns } = syncSafety(app.evidence, app.findings);
+  const { verdict, headline, risks, unknowns } = syncSafety(app.evidence, app.allFindings ?? app.findings);
   const stop = loopStopOf(app);
   return section(
     '### Risk',

@@ -109,8 +109,8 @@ function storyLines(layout: Layout, app: ReportedApp, story: Story): string[] {
   ];
 }
 
-function safetyLines(layout: Layout, { evidence, findings }: ReportedApp): string[] {
-  const { verdict, headline, risks, unknowns } = syncSafety(evidence, findings);
+function safetyLines(layout: Layout, { evidence, findings, allFindings }: ReportedApp): string[] {
+  const { verdict, headline, risks, unknowns } = syncSafety(evidence, allFindings ?? findings);
   const more = [...risks.map(({ text }) => text), ...unknowns].filter((text) => !headline.includes(text));
   const tone = ({ safe: 'green', risky: 'red', unknown: 'yellow' } as const)[verdict];
   return [

@@ -1,5 +1,7 @@
 // Joins the source, the state, the views and the keys into one screen.
+
 import { appKey } from '../evidence/application.ts';
+import { renderingTwice } from '../investigate/render-twice.ts';
 import { createJq } from '../jq/jq.ts';
 import { openWorkspace } from '../repo/workspace.ts';
 import { press } from './actions/press.ts';
@@ -32,7 +34,8 @@ export async function startApp(
 
   const jq = createJq({ engine: options.jqEngine });
   const { concurrency } = options;
-  const fleet = createFleet(source, {
+  // Each app costs two renders, so the working directory is not used for this unasked.
+  const fleet = createFleet(options.repo ? renderingTwice(source, workspace) : source, {
     jq,
     concurrency,
     onChange: session.redraw,

@@ -5,6 +5,7 @@ import { captureFleet } from '../../investigate/capture.ts';
 import { createJq } from '../../jq/jq.ts';
 import { stringifyJson } from '../../object/json-text.ts';
 import { describeBytes, LIMITS } from '../../object/limits.ts';
+import { needsALook } from '../../oncall/fight.ts';
 import { openSource } from '../../sources/open.ts';
 import type { SourceOptions } from '../../sources/options.ts';
 import { selectApps } from '../../sources/select.ts';
@@ -13,7 +14,6 @@ import { writeWhole } from '../../system/files.ts';
 import { UserError } from '../../text/errors.ts';
 import { printable, printableJson, shellCommand } from '../../text/escape.ts';
 import { count } from '../../text/words.ts';
-import { needsALook } from './examine.ts';
 
 interface CaptureOptions extends SourceOptions {
   readonly file: string;

@@ -43,7 +43,8 @@ async function withCheckouts(
   const wasAskedFor = Boolean(options.repo ?? options.chartDir);
   if (!wasAskedFor && (names.length === 0 || options.demo)) return examine(source, names, options, jq);
   const { openWorkspace } = await import('../../repo/workspace.ts');
-  const { located, renderingTwice } = await import('./checkouts.ts');
+  const { renderingTwice } = await import('../../investigate/render-twice.ts');
+  const { located } = await import('./checkouts.ts');
   const workspace = await openWorkspace(options);
   const found = await examine(renderingTwice(source, workspace), names, options, jq);
   const plans: ReportedApp[] = [];

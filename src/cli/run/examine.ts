@@ -1,9 +1,10 @@
 // From a command line to plans, for `diagnose` and `export`. An app that fails does not take the others with it.
+
 import type { Plan } from '../../diagnosis/diagnosis.ts';
-import { type Application, appKey, qualifiedName, syncStatusOf } from '../../evidence/application.ts';
+import { type Application, appKey, qualifiedName } from '../../evidence/application.ts';
 import { investigateFleet } from '../../investigate/fleet.ts';
 import type { Jq } from '../../jq/jq.ts';
-import { mayBeFlapping } from '../../oncall/state.ts';
+import { needsALook } from '../../oncall/fight.ts';
 import { type Failure, isFine } from '../../report/report.ts';
 import type { SourceOptions } from '../../sources/options.ts';
 import { selectApps } from '../../sources/select.ts';
@@ -19,9 +20,6 @@ export interface Examined {
   /** Every app that was named or that passed the filters. */
   readonly applications: readonly Application[];
 }
-
-export const needsALook = (application: Application): boolean =>
-  syncStatusOf(application) !== 'Synced' || mayBeFlapping(application);
 
 /** Where no name can be read, the first error is thrown: it is most often one that they all share. */
 async function namedApps(
@@ -48,7 +46,7 @@ export function narrowedPlan(plan: Plan, { cause, writer }: FindingOptions): Pla
     (finding) => (cause ?? finding.cause) === finding.cause && (writer ?? finding.writer.name) === finding.writer.name,
   );
   if (findings.length === plan.findings.length) return findings.length ? plan : undefined;
-  return findings[0] && { ...plan, findings, summary: findings[0].summary };
+  return findings[0] && { ...plan, findings, allFindings: plan.findings, summary: findings[0].summary };
 }
 
 /** One line that is rewritten, and only on a terminal. */

@@ -1,5 +1,6 @@
 import { type Choice, chooseFixes, type ExportKind } from '../../export/choose.ts';
 import { type Exported, type ExportFormat, exportFixes, formatsFor } from '../../export/export.ts';
+import { renderingTwice } from '../../investigate/render-twice.ts';
 import { createJq } from '../../jq/jq.ts';
 import { hasCheckout, openWorkspace, type Workspace } from '../../repo/workspace.ts';
 import { layoutOf, paragraph } from '../../report/terminal.ts';
@@ -11,7 +12,6 @@ import { writeWhole } from '../../system/files.ts';
 import { UserError } from '../../text/errors.ts';
 import { printable, printableLines } from '../../text/escape.ts';
 import { EXIT } from '../exit.ts';
-import { renderingTwice } from './checkouts.ts';
 import { type ExamineOptions, examine } from './examine.ts';
 import { filterFlags } from './flags.ts';
 

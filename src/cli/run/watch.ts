@@ -3,6 +3,7 @@ import type { Plan } from '../../diagnosis/diagnosis.ts';
 import { type Application, appKey, syncStatusOf } from '../../evidence/application.ts';
 import { createQueue } from '../../investigate/queue.ts';
 import type { Jq } from '../../jq/jq.ts';
+import { needsALook } from '../../oncall/fight.ts';
 import { isFine } from '../../report/report.ts';
 import { type Change, changeLine } from '../../report/watch.ts';
 import { selectApps } from '../../sources/select.ts';
@@ -10,7 +11,7 @@ import type { Source, WatchEvent } from '../../sources/source.ts';
 import { UserError } from '../../text/errors.ts';
 import { count } from '../../text/words.ts';
 import type { DiagnoseOptions } from './diagnose.ts';
-import { narrowedPlan, needsALook } from './examine.ts';
+import { narrowedPlan } from './examine.ts';
 import { isBlind, untilCaught, withFindingsOf } from './watch-writer.ts';
 
 const AT_REST = 'Synced';

@@ -3,6 +3,7 @@
 import { compareResource } from '../../compare/reproduce.ts';
 import type { Application, SyncStatus } from '../../evidence/application.ts';
 import type { ClusterEvidence, Evidence, Gap, ResourceEvidence } from '../../evidence/evidence.ts';
+import { trackerOf } from '../../evidence/tracking.ts';
 import type { Jq } from '../../jq/jq.ts';
 import { dig, listAt, textAt } from '../../object/json.ts';
 import { schemasFromOpenApi } from '../../object/openapi.ts';

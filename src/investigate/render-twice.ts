@@ -1,0 +1,19 @@
+// Two renders of a checkout that differ prove an unstable render. The code that renders is loaded only for an app that has one.
+import type { Evidence } from '../evidence/evidence.ts';
+import { needsALook } from '../oncall/fight.ts';
+import { hasCheckout, type Workspace } from '../repo/workspace.ts';
+import type { Source } from '../sources/source.ts';
+
+async function withUnstableFields(workspace: Workspace, evidence: Evidence): Promise<Evidence> {
+  const { application } = evidence.app;
+  if (!needsALook(application) || !(await hasCheckout(workspace, application))) return evidence;
+  const { findUnstableFields } = await import('../repo/render.ts');
+  const unstableFields = await findUnstableFields(workspace, evidence);
+  return unstableFields ? { ...evidence, app: { ...evidence.app, unstableFields } } : evidence;
+}
+
+/** The source, with two renders of each app's checkout added to its evidence. */
+export const renderingTwice = (source: Source, workspace: Workspace): Source => ({
+  ...source,
+  gather: async (application, options) => withUnstableFields(workspace, await source.gather(application, options)),
+});
