@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileError } from '../system/files.ts';
 import { describeFailure, type RunResult, run, succeeded } from '../system/run.ts';
+import { beforeEnding } from '../system/signals.ts';
 import { UserError } from '../text/errors.ts';
 import { type Context, cached, NotRenderable } from './source.ts';
 
@@ -17,11 +18,13 @@ const timeoutMs = (): number => Number(process.env.WHYDRIFT_RENDER_TIMEOUT) * 10
 
 export async function inScratch<Result>(files: Files, work: (directory: string) => Promise<Result>): Promise<Result> {
   let directory = '';
-  const remove = (): void => rmSync(directory, { recursive: true, force: true });
+  const remove = (): void => {
+    if (directory) rmSync(directory, { recursive: true, force: true });
+  };
+  const forget = beforeEnding(remove);
   try {
     try {
       directory = realpathSync(mkdtempSync(join(tmpdir(), 'whydrift-')));
-      process.on('exit', remove);
       for (const [file, content] of files) {
         mkdirSync(dirname(join(directory, file)), { recursive: true });
         writeFileSync(join(directory, file), content);
@@ -31,8 +34,8 @@ export async function inScratch<Result>(files: Files, work: (directory: string) 
     }
     return await work(directory);
   } finally {
-    process.off('exit', remove);
-    if (directory) remove();
+    remove();
+    forget();
   }
 }
 

@@ -1,7 +1,9 @@
 // A closed pipe, Ctrl-C and SIGTERM leave no half-written file and no stack trace.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { whydrift } from '../cli/running.ts';
+import { projectFile, run, whydrift } from '../cli/running.ts';
+import { recordedCheckout } from '../repo/checkouts.ts';
+import { recordedEvidence } from '../support/recordings.ts';
 import { replayed, scratchFolder } from '../support/sources.ts';
 
 describe('a closed pipe', () => {
@@ -58,6 +60,20 @@ describe.each(['SIGINT', 'SIGTERM'])('%s', (signal) => {
     const result = await whydrift('capture checkout --file saved --force', { env: server.env, cwd, onStart });
     expect(result).toEqual({ status: signal, stdout: '', stderr: '' });
     expect([readdirSync(cwd), readFileSync(`${cwd}/saved`, 'utf8')]).toEqual([['saved'], 'old']);
+  });
+
+  it('during a render leaves no copy of the checkout', async () => {
+    const { env } = await replayed(['hpa-kustomize']);
+    const { application } = recordedEvidence('hpa-kustomize').app;
+    const { root } = await recordedCheckout('hpa-kustomize', application);
+    const [programs, TMPDIR] = [scratchFolder(), scratchFolder()];
+    const renderer = `#!/bin/sh\nkill -s ${signal.slice(3)} $PPID\nsleep 60\n`;
+    writeFileSync(`${programs}/kustomize`, renderer, { mode: 0o755 });
+    const args = [projectFile('bin/whydrift.js'), 'export', application.metadata.name, '--repo', root];
+    const PATH = `${programs}:${process.env.PATH}`;
+    const result = await run(process.execPath, args, { env: { ...env, PATH, TMPDIR } });
+    expect(result).toEqual({ status: signal, stdout: '', stderr: '' });
+    expect(readdirSync(TMPDIR)).toEqual([]);
   });
 
   it.each(['capture --demo payments', 'export --demo orders --fix ignore -o merge-patch'])(
