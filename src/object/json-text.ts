@@ -17,6 +17,28 @@ function isDeeperThan(value: unknown, levels: number): boolean {
   return false;
 }
 
+const STRETCH = 256 * 1024;
+
+/** Millions of brackets in a row fill the memory before JSON.parse returns. Real data all but never has such a stretch. */
+function hasStretchThatClosesNothing(text: string): boolean {
+  for (let end = STRETCH; end <= text.length; end += STRETCH)
+    if (!/[\]}]/.test(text.slice(end - STRETCH, end))) return true;
+  return false;
+}
+
+function opensMoreThan(text: string, levels: number): boolean {
+  let depth = 0;
+  let inString = false;
+  for (let position = 0; position < text.length && depth <= levels; position++) {
+    const character = text[position];
+    if (character === '"') inString = !inString;
+    else if (inString) position += character === '\\' ? 1 : 0;
+    else if (character === '[' || character === '{') depth++;
+    else if (character === ']' || character === '}') depth--;
+  }
+  return depth > levels;
+}
+
 // Node 20 gives a reviver no source text, so large integers travel through JSON.parse as marked strings.
 function parseKeepingDigits(text: string): Json {
   const mark = randomUUID();
@@ -35,15 +57,15 @@ function describeSyntaxError(error: unknown, text: string): string {
 
 /** `what` names the input in errors. */
 export function parseJson(text: string, what: string): Json {
+  const tooDeep = (): UserError => new UserError(`${what} is nested more than ${LIMITS.nesting} levels deep.`);
+  if (hasStretchThatClosesNothing(text) && opensMoreThan(text, LIMITS.nesting)) throw tooDeep();
   let value: Json;
   try {
     value = JSON.parse(text);
   } catch (error) {
     throw new UserError(`${what} is not valid JSON${describeSyntaxError(error, text)}.`);
   }
-  if (isDeeperThan(value, LIMITS.nesting)) {
-    throw new UserError(`${what} is nested more than ${LIMITS.nesting} levels deep.`);
-  }
+  if (isDeeperThan(value, LIMITS.nesting)) throw tooDeep();
   return /\d{16}/.test(text) && MAY_HOLD_LARGE_INTEGER.test(text) ? parseKeepingDigits(text) : value;
 }
 

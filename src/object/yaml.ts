@@ -14,7 +14,7 @@ import {
 import { UserError } from '../text/errors.ts';
 import type { Json } from './json.ts';
 import { integerFrom } from './json-text.ts';
-import { LIMITS } from './limits.ts';
+import { describeBytes, LIMITS } from './limits.ts';
 
 const GO_INTEGER = /^([-+]?)(0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;
 
@@ -46,12 +46,19 @@ const WRITING = DUMP_SCHEMA.withTags({
 /** An alias shares its value, so a small file can stand for an enormous or endless one. */
 function refuseAliasExpansion(documents: unknown[], text: string, what: string): void {
   let budget = text.length + LIMITS.yamlValuesFromAliases;
+  let characters = text.length + LIMITS.fileBytes;
   const visit = (value: unknown, depth: number): void => {
+    if (typeof value === 'string') characters -= value.length;
+    if (characters < 0)
+      throw new UserError(`${what} has aliases that expand to more than ${describeBytes(LIMITS.fileBytes)}.`);
     if (--budget < 0)
       throw new UserError(`${what} has aliases that expand to more than ${LIMITS.yamlValuesFromAliases} values.`);
     if (typeof value !== 'object' || value === null) return;
     if (depth > LIMITS.nesting) throw new UserError(`${what} is nested more than ${LIMITS.nesting} levels deep.`);
-    for (const child of Object.values(value)) visit(child, depth + 1);
+    for (const [key, child] of Object.entries(value)) {
+      characters -= key.length;
+      visit(child, depth + 1);
+    }
   };
   visit(documents, 0);
 }

@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { fromFieldsV1, toFieldsV1 } from '../../src/compare/merge/fields-v1.ts';
+import { isObject } from '../../src/object/json.ts';
 import { parseJson, stringifyJson } from '../../src/object/json-text.ts';
 import { describePath, fromPointer, toPointer, valueAt } from '../../src/object/path.ts';
 import { parseYamlDocuments } from '../../src/object/yaml.ts';
@@ -84,4 +85,20 @@ it('the field set of any FieldsV1 tree reads back the same', () => {
       expect(fromFieldsV1(structuredClone(toFieldsV1(set)))).toEqual(set);
     }),
   );
+});
+
+it('a damaged FieldsV1 tree reaches no prototype', () => {
+  const namesNow = () => [Object.prototype, Object].map((each) => Object.keys(each));
+  toFieldsV1(fromFieldsV1(JSON.parse('{"__proto__": {"f:planted": {}}}')));
+  fc.assert(fc.property(anyJson.filter(isObject), (fields) => void toFieldsV1(fromFieldsV1(fields))));
+  expect(namesNow()).toEqual([[], []]);
+});
+
+it('a long JSON text has the same limit of nesting as a short one, whatever its strings hold', () => {
+  const padding = JSON.stringify('\\"[{'.repeat(100_000));
+  for (const inside of ['""', padding]) {
+    const nested = (levels) => `${'['.repeat(levels)}${inside},"\\\\"${']'.repeat(levels)}`;
+    expect(parseJson(nested(200), 'x')).toHaveLength(1);
+    expect(() => parseJson(nested(201), 'x')).toThrow('more than 200 levels');
+  }
 });

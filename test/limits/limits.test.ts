@@ -48,10 +48,11 @@ describe('a file', () => {
     ['of rules that is too large', RULES, 2048 * MEBIBYTE, /input is larger than the limit of 64 MiB/],
     ['that is too large a snapshot', SNAPSHOT, 2048 * MEBIBYTE, /input is larger than the limit of 400 MiB/],
     ['that decompresses to too much', SNAPSHOT, GZIP_OF_2_GIB, /input expands to more than the limit of 400 MiB/],
-    ['of JSON nested too deeply', SNAPSHOT, nested(100_000), /input is nested more than 200 levels/],
+    ['of JSON nested too deeply', SNAPSHOT, nested(30_000_000), /input is nested more than 200 levels/],
     ['of YAML nested too deeply', FILES, `# YAML\n${nested(100_000)}`, /input .*200/],
     ['with too many aliases', FILES, `a: &a 1\nb: ${aliasesTo('a', 10_001)}`, /input .*aliases.*10,?000/i],
     ['with aliases that multiply', FILES, multiplying('x', 12), /input has aliases that expand to more than/],
+    ['with many aliases of a long text', FILES, multiplying('x'.repeat(MEBIBYTE), 4), /expand to more than 64 MiB/],
     ['with too many rules', RULES, toYaml([{ kind: 'Pod', jsonPointers: Array(1001).fill('/a') }]), /1,?000/],
     ['that is an audit log with no event', 'diagnose payments --demo --audit-log input', GZIP_OF_2_GIB, /audit/],
   ])('%s is refused', async (_, line, content, reason) => {

@@ -3,6 +3,8 @@ import { entriesOf, fingerprint, type Json, type JsonObject } from '../../object
 import { tryParseJson } from '../../object/json-text.ts';
 import { below, type FieldSet, namesIn } from './field-set.ts';
 
+const VALID_NAME = /^(\.$|[fkvi]:)/;
+
 const sets = new WeakMap<JsonObject, FieldSet>();
 
 /** Go escapes more characters in JSON than JavaScript does. */
@@ -16,7 +18,7 @@ export function fromFieldsV1(tree: JsonObject): FieldSet {
   if (known) return known;
   const set = new Set<string>();
   const visit = (member: string, node: Json): void => {
-    const children = entriesOf(node);
+    const children = entriesOf(node).filter(([name]) => VALID_NAME.test(name));
     if (member && children.length === 0) set.add(member);
     for (const [name, child] of children) visit(name === '.' ? member : below(member, canonical(name)), child);
   };
