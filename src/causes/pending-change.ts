@@ -1,6 +1,6 @@
 import { configOf } from '../compare/config.ts';
 import { recordedDryRun } from '../compare/reproduce.ts';
-import { isImmutable } from '../compare/server/immutable.ts';
+import { isImmutable, isMadeAnew } from '../compare/server/immutable.ts';
 import { applyModeOf } from '../compare/strategy.ts';
 import { automationOf } from '../evidence/application.ts';
 import { isMasked } from '../evidence/mask.ts';
@@ -42,8 +42,9 @@ const UNMARKED: Recognition = {
 function refusalOf({ evidence, resource: { target, live }, path }: Inquiry): string | undefined {
   const refusal = foreseenRefusal(evidence, target);
   if (refusal) return `A dry run of this manifest is refused: ${coreOfMessage(refusal)}.`;
-  const isUntried = !recordedDryRun(evidence, target) && applyModeOf(configOf(evidence), target) !== 'replace';
-  return isUntried && isImmutable(live, path)
+  const mode = applyModeOf(configOf(evidence), target);
+  const isUntried = !recordedDryRun(evidence, target) && mode !== 'replace';
+  return isUntried && !isMadeAnew(live, target, mode) && isImmutable(live, path)
     ? `${shortPath(path)} is immutable, so a sync would be refused.`
     : undefined;
 }

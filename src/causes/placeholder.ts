@@ -11,7 +11,7 @@ import { shortPath, tinyPath } from '../object/path.ts';
 import type { Cause } from './cause.ts';
 import { inRow } from './shared/wording.ts';
 
-const DUMMY = /^\W*(placeholder|change[-_ ]?me|replace[-_ ]?me|dummy|todo|tbd|unset|x{3,}|\\n)?\W*$/i;
+const DUMMY = /^\W*(placeholder|change[-_ ]?me|replace[-_ ]?me|dummy|todo|tbd|unset|null|x{3,}|\\n)?\W*$/i;
 
 /** `false` and 0 are choices, except to the API server. Base64 is looked through, as `Cg==` is only a line break. */
 function isBlank(value: Json | undefined): boolean {
@@ -19,7 +19,8 @@ function isBlank(value: Json | undefined): boolean {
   const decoded = /^([\w+/]{4})*[\w+/]{2}[\w+/=]=$|^([\w+/]{4}){2,}$/.test(value)
     ? Buffer.from(value, 'base64').toString()
     : '?text';
-  const isDummy = (text: string): boolean => text.trim() === '' || (DUMMY.test(text) && /[a-z]/i.test(text));
+  const isDummy = (text: string): boolean =>
+    ['', '[]', '{}'].includes(text.trim()) || (DUMMY.test(text) && /[a-z]/i.test(text));
   return !value.startsWith('++') && (isDummy(value) || isDummy(decoded));
 }
 

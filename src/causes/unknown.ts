@@ -1,3 +1,4 @@
+import { recordedDryRun } from '../compare/reproduce.ts';
 import { qualifiedName, syncStatusOf } from '../evidence/application.ts';
 import { clue, nobody } from '../findings/attribution.ts';
 import { argocdApp, controllerLog } from '../findings/commands.ts';
@@ -7,6 +8,7 @@ import type { Proposal } from '../fixes/fix.ts';
 import { ignoreFields } from '../fixes/ignore.ts';
 import { amended, declareLive, syncNow } from '../fixes/propose.ts';
 import type { Subject } from '../fixes/subject.ts';
+import { textAt } from '../object/json.ts';
 import { shortPath } from '../object/path.ts';
 import { shellCommand } from '../text/escape.ts';
 import type { Cause } from './cause.ts';
@@ -79,8 +81,18 @@ export const unknown: Cause = {
     };
   },
 
-  inObject({ ref, target, live }) {
+  inObject({ ref, target, live }, evidence) {
     if (!target || live) return undefined;
+    const run = recordedDryRun(evidence, target);
+    // A dry run that creates an object gives it no version.
+    if (run?.outcome === 'accepted' && textAt(run.stored, 'metadata', 'resourceVersion')) {
+      return {
+        writer: nobody('possible'),
+        summary: `Argo CD does not see ${nameObject(ref)}`,
+        headline: `Argo CD says that ${nameObject(ref)} is missing, but the cluster has it. Argo CD's view is out of date.`,
+        clues: [clue(true, 'The cluster has it', 'a dry run finds the object there')],
+      };
+    }
     return {
       writer: nobody('possible'),
       summary: `${nameObject(ref)} was deleted; cannot tell by whom`,

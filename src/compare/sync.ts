@@ -11,6 +11,7 @@ import { threeWayJsonMerge } from './merge/json-merge.ts';
 import { threeWayStrategicMerge } from './merge/strategic-merge.ts';
 import type { ModelContext, ModelInput } from './model.ts';
 import { respectingRules } from './respect.ts';
+import { isMadeAnew } from './server/immutable.ts';
 import { fieldsOwnedBy, type Owner, ownersIn, withOwners } from './server/owners.ts';
 import { applyAs, validated, type Write, writeAs } from './server/write.ts';
 import { type ApplyMode, applyModeOf, hasSyncOption, RESPECT_IGNORE_DIFFERENCES } from './strategy.ts';
@@ -76,7 +77,8 @@ export function sync(input: ModelInput & { readonly target: KubeObject }): SyncR
   }
   const mode = applyModeOf(config, target);
   // Force with Replace deletes the object and creates it anew.
-  const base = mode === 'replace' && hasSyncOption(config, target, 'Force=true') ? null : live;
+  const isForced = mode === 'replace' && hasSyncOption(config, target, 'Force=true');
+  const base = isForced || (live && isMadeAnew(live, target, mode)) ? null : live;
   try {
     const respects = live && config.syncOptions.includes(RESPECT_IGNORE_DIFFERENCES);
     const sent = respects ? respectingRules({ target, live }, context) : target;

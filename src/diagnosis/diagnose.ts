@@ -58,7 +58,7 @@ export async function diagnose(given: Evidence, { jq }: { readonly jq: Jq }): Pr
     : { evidence: given, findings: isSynced ? [] : await findingsOf(given, jq) };
   const findings = found.map((finding) => withFailedRules(evidence, finding, jq));
   const targets = findings
-    .filter(({ path, consequences }) => path.length + consequences.length > 0)
+    .filter(({ path, consequences, cause }) => path.length + consequences.length > 0 || cause === 'unknown')
     .map((finding) => resourceOf({ evidence }, finding)?.target);
   return {
     evidence,

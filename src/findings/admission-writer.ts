@@ -104,8 +104,10 @@ function byElimination(
       clue(true, 'A marker names it', `${candidate.name}: ${trace}`),
     ];
   }
-  const type = others.every((each) => each.type === only.type) ? only.type : 'webhook';
-  return [writer(type, names.length === 1 ? only.name : null, 'possible', { candidates: names })];
+  const isMixed = others.some((each) => each.type !== only.type);
+  const type = isMixed ? 'webhook' : only.type;
+  const mixed = isMixed && { mayBePolicy: true };
+  return [writer(type, names.length === 1 ? only.name : null, 'possible', { candidates: names, ...mixed })];
 }
 
 /** `isCertain`: other evidence already shows that the change is made on the way in. */

@@ -30,7 +30,8 @@ export const clue = (answer: Clue['answer'] | boolean, claim: string, detail: st
 });
 
 /** The writer as the subject of a sentence, in lower case. */
-export function describeWriter({ type, name, candidates, user }: Writer): string {
+export function describeWriter({ type, name, candidates, user, mayBePolicy }: Writer): string {
+  if (mayBePolicy) return 'a webhook or policy';
   if (type === 'person') return user ? `${user} (${name})` : `someone using ${name}`;
   if (type === 'webhook' && name === null)
     return candidates.length > 1 ? `one of ${candidates.length} webhooks` : 'a webhook';

@@ -51,6 +51,8 @@ export interface Writer {
   readonly name: string | null;
   readonly confidence: Confidence;
   readonly candidates: readonly string[];
+  /** Some of the candidates are admission policies, though the type is `webhook`. */
+  readonly mayBePolicy?: boolean;
   /** The account, where the audit log gives it. */
   readonly user?: string;
   /** The well-known product behind the name. */

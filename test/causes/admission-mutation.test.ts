@@ -74,3 +74,7 @@ test('suspects a webhook that has gone, not the API server, of a rewritten image
   });
   expect(finding.writer).toMatchObject({ type: 'webhook', name: null, confidence: 'possible' });
 });
+
+test('does not call a policy a webhook where both match', async () => {
+  expect((await firstFinding('policy-beside-webhook')).headline).toMatch(/^A webhook or policy rewrites /);
+});

@@ -43,3 +43,12 @@ test.each([
 ])('removes what the server will not store in %s', async (id, path) => {
   expect(recommended(await firstFinding(id)).edits).toMatchObject([{ op: 'remove', path }]);
 });
+
+test('moves a field into the inner spec that has it', async () => {
+  const { findings } = await recordedPlan('cronjob-misplaced');
+  const finding = findings.find(({ pointer }) => pointer === '/spec/backoffLimit');
+  expect(recommended(finding)).toMatchObject({
+    title: 'Move backoffLimit to spec.jobTemplate.spec in git',
+    check: { verdict: 'holds' },
+  });
+});

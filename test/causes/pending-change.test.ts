@@ -47,3 +47,16 @@ test.each(['admin', 'argocd'])('foresees with %s access that a Job cannot take a
 test("asks first whether a chart's new password is meant", async () => {
   expect(recommended(await firstFinding('random-after-commit')).first[0].text).toMatch(/chart made it up/);
 });
+
+test.each(['admin', 'argocd'])('knows that a sync makes a binding anew for another role (%s)', async (access) => {
+  const fix = recommended(await firstFinding('binding-role-changed', access));
+  expect(fix).toMatchObject({ title: 'Sync the app', check: { verdict: 'holds' } });
+});
+
+test('expects a server-side sync to refuse another role', async () => {
+  const finding = await changedFinding('binding-role-changed', (_, { app }) => {
+    app.application.spec.syncPolicy = { syncOptions: ['ServerSideApply=true'] };
+  });
+  expect(finding.settledBySync).toBe(false);
+  expect(finding.fixes.some(({ sync }) => sync?.replace)).toBe(true);
+});

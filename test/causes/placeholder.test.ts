@@ -1,11 +1,14 @@
 import { expect, test } from 'vitest';
 import { changedFinding, firstFinding, fixOfKind, recommended, replaceIn } from '../support/diagnosing.ts';
 
-test.each(['Cg==', btoa('changeme'), btoa('PLACEHOLDER'), ''])('takes %j for a placeholder', async (value) => {
-  const finding = await changedFinding('ca-bundle-placeholder', (resource) => replaceIn(resource, 'Cg==', value));
-  expect(finding.cause).toBe('placeholder');
-  expect(recommended(finding).edits).toMatchObject([{ op: 'remove' }]);
-});
+test.each(['Cg==', btoa('changeme'), btoa('PLACEHOLDER'), '', 'null', '[]', '{}'])(
+  'takes %j for a placeholder',
+  async (value) => {
+    const finding = await changedFinding('ca-bundle-placeholder', (resource) => replaceIn(resource, 'Cg==', value));
+    expect(finding.cause).toBe('placeholder');
+    expect(recommended(finding).edits).toMatchObject([{ op: 'remove' }]);
+  },
+);
 
 test('does not take a real value for one', async () => {
   const finding = await changedFinding('ca-bundle-placeholder', (resource) =>

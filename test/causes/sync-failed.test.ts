@@ -43,3 +43,7 @@ test('recreates a StatefulSet without stopping its Pods', async () => {
     /--cascade=orphan/,
   );
 });
+
+test('leaves the diff that the API server appends out of the headline', async () => {
+  expect((await firstFinding('claim-class-changed')).headline).toMatch(/for bound claims\.$/);
+});

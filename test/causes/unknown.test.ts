@@ -23,3 +23,11 @@ test('still reports a resource that is OutOfSync with an empty diff', async () =
   expect(finding.cause).toBe('unknown');
   expect(finding.commands.who).toMatch(/^kubectl logs/);
 });
+
+test('does not call an object deleted that only Argo CD fails to see', async () => {
+  expect(await firstFinding('crd-not-seen-yet')).toMatchObject({
+    headline: expect.stringContaining('but the cluster has it'),
+    settledBySync: false,
+  });
+  expect((await firstFinding('deleted-by-hand')).headline).toContain('it is gone');
+});

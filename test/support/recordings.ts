@@ -34,7 +34,10 @@ export const recordedCases = () => readdirSync(`${RECORDINGS}/cases`).map(record
 export const recordedSettings = (id) =>
   recorded(isRecorded(`${folderOf(id)}/settings.json`) ? `${folderOf(id)}/settings.json` : 'cluster/settings.json');
 
-const discovery = Object.entries(recorded('cluster/discovery.json'));
+const discovery = Object.entries({
+  ...recorded('cluster/discovery.json'),
+  ...recorded('cluster/variation-discovery.json'),
+});
 const caseObjects = recorded('cluster/objects.json');
 const variationObjects = recorded('cluster/variation-objects.json');
 const ofKind = (objects, ...kinds) => objects.filter((each) => kinds.includes(each.kind));

@@ -30,7 +30,14 @@ function takes(schema: Schema | undefined, value: Json | undefined): boolean {
   );
 }
 
-/** A field beside it that is spelt almost the same, or the same field further out. */
+/** Where templates nest, a setting is easily put in the outer spec when it belongs in an inner one. */
+const INNER_SPECS = [
+  ['template', 'spec'],
+  ['jobTemplate', 'spec'],
+  ['jobTemplate', 'spec', 'template', 'spec'],
+];
+
+/** A field beside it that is spelt almost the same, or the same field further out or in. */
 export function intendedPath({ path, schema, resource, git }: FieldFacts): FieldPath | undefined {
   const key = path.at(-1);
   if (typeof key !== 'string' || key.length > 64) return undefined;
@@ -46,9 +53,12 @@ export function intendedPath({ path, schema, resource, git }: FieldFacts): Field
     [...ancestor, ...path.slice(-2)],
     [...ancestor, key],
   ]);
+  const inner = INNER_SPECS.map((steps) => [...parent, ...steps])
+    .filter((spec) => isObject(valueAt(resource.target, spec)))
+    .map((spec) => [...spec, key]);
   const isFree = (each: FieldPath): boolean =>
     schemaAt(schema, each.slice(0, -1))?.node.fields !== undefined &&
     takes(schemaAt(schema, each), git) &&
     valueAt(resource.target, each) === undefined;
-  return [...(spellings.length === 1 ? spellings : []), ...placements].find(isFree);
+  return [...(spellings.length === 1 ? spellings : []), ...placements, ...inner].find(isFree);
 }

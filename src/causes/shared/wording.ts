@@ -37,11 +37,12 @@ export function describeChange(
   };
 }
 
-/** Argo CD wraps the API server's words in its own, with the name of a temporary file. Those can quote a whole Pod template. */
+/** Argo CD wraps the API server's words in its own, with the name of a temporary file. Those can quote a whole Pod template, or end in a diff. */
 export const coreOfMessage = (message: string): string =>
   message
     .replace(/^.*?error when \w+ "[^"]*": /s, '')
     .replace(/rpc error: code = \w+ desc = /g, '')
+    .replace(/\n@@ -\d.*/s, '')
     .replace(/\s+/g, ' ')
     .replace(/Invalid value: \S{0,40}\{.{120,}\}: (?=field is immutable)/, '')
     .replace(/[.\s]+$/, '');

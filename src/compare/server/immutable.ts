@@ -2,6 +2,7 @@ import { dig, equal, own } from '../../object/json.ts';
 import { type FieldPath, isWithin } from '../../object/path.ts';
 import type { KubeObject } from '../../object/resource.ts';
 import { hasGoType } from '../built-in.ts';
+import type { ApplyMode } from '../strategy.ts';
 
 const SELECTOR = ['spec.selector'];
 const CONTENT = ['data', 'binaryData', 'immutable'];
@@ -37,3 +38,9 @@ export function changedImmutableField(live: KubeObject, updated: KubeObject): st
     return before !== undefined && !equal(before, after);
   });
 }
+
+/** Before a client-side apply Argo CD reconciles RBAC objects, which deletes a binding whose role has changed. */
+export const isMadeAnew = (live: KubeObject, target: KubeObject, mode: ApplyMode): boolean =>
+  mode === 'client-side' &&
+  target.apiVersion === 'rbac.authorization.k8s.io/v1' &&
+  ['kind', 'name'].some((key) => dig(live, 'roleRef', key) !== dig(target, 'roleRef', key));

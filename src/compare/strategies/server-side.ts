@@ -1,11 +1,12 @@
 import type { DryRun } from '../../evidence/evidence.ts';
-import { dig, isList, type Json, keysOf } from '../../object/json.ts';
+import { dig, entriesOf, equal, isList, type Json, keysOf } from '../../object/json.ts';
 import { tryParseJson } from '../../object/json-text.ts';
-import type { Step } from '../../object/path.ts';
+import { type Step, withValueAt } from '../../object/path.ts';
 import { type KubeObject, LAST_APPLIED } from '../../object/resource.ts';
 import { mapFields, mapItems } from '../../object/rewrite.ts';
 import { childSchema, type Schema } from '../../object/schema.ts';
 import { ARGOCD_MANAGER } from '../../ownership/managers.ts';
+import { hasGoType } from '../built-in.ts';
 import {
   ancestorsOf,
   below,
@@ -19,7 +20,7 @@ import {
   partsOf,
   withoutMembers,
 } from '../merge/field-set.ts';
-import { overlay } from '../merge/structured-merge.ts';
+import { overlay, typingProblem } from '../merge/structured-merge.ts';
 import type { ModelContext, Pair, Sides } from '../model.ts';
 import { applyRules, normalize, remarshalled } from '../normalize.ts';
 import { fieldsOwnedBy, ownersIn } from '../server/owners.ts';
@@ -75,8 +76,30 @@ function withoutAdditions(
   return withoutMembers(merged, changesBetween(live, object, schema).removed, schema);
 }
 
-function replyTo({ target, actual, dryRun }: ServerSideInput, context: ModelContext): Applied {
-  if (dryRun?.outcome === 'accepted') return { object: dryRun.stored, owners: ownersIn(dryRun.stored) };
+const hasEmptyList = (value: Json): boolean =>
+  isList(value)
+    ? value.length === 0 || value.some(hasEmptyList)
+    : entriesOf(value).some(([, child]) => hasEmptyList(child));
+
+/** Argo CD drops a built-in kind's empty lists before its dry run. In ours they clear what live has, or count as a change. */
+function asArgoCdWouldGet(
+  { request, stored }: Extract<DryRun, { outcome: 'accepted' }>,
+  { target, actual }: ServerSideInput,
+  { schema }: ModelContext,
+): KubeObject | undefined {
+  if (!hasGoType(target) || !hasEmptyList(request) || typingProblem(request, schema)) return stored;
+  const content = (object: KubeObject): Json => without(object, 'metadata');
+  const modelled = (sent: KubeObject): Json =>
+    content(applyAs(actual, sent, { manager: ARGOCD_MANAGER, schema }).object);
+  if (!equal(modelled(request), modelled(target))) return undefined;
+  const isUnchanged = equal(content(stored), content(actual));
+  return isUnchanged ? withValueAt(stored, ['metadata', 'generation'], actual.metadata.generation) : stored;
+}
+
+function replyTo(input: ServerSideInput, context: ModelContext): Applied {
+  const { target, actual, dryRun } = input;
+  const recorded = dryRun?.outcome === 'accepted' && asArgoCdWouldGet(dryRun, input, context);
+  if (recorded) return { object: recorded, owners: ownersIn(recorded) };
   if (dryRun?.outcome === 'refused') throw new Refusal(`the dry run is refused: ${dryRun.message}`);
   const { config, schema, admit } = context;
   const sent = config.behaviour.rulesAfterDryRun ? target : applyRules(target, context);
