@@ -1,31 +1,18 @@
-// Runs the bundle with V8's compiled code from an earlier run, which takes most of the compiling out of start-up.
+// Runs the scripts in dist/ with code that V8 compiled earlier, which takes most of the compiling out of start-up.
 // Node 22 can do this by itself; Node 20 cannot.
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 
-const program = join(__dirname, 'program.js');
-
-/** Only what has run gets compiled, so the commands that are run most each have a cache of their own. */
-function cacheFile(): string {
-  const command = ['diagnose', 'export', 'audit', 'learn', '--help', '__complete'].find((each) =>
-    process.argv.includes(each),
-  );
-  const folder = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
-  return join(folder, 'whydrift', `${command?.replace(/^\W+/, '') ?? 'other'}.code`);
+function userCache(file: string): string {
+  const home: string = process.env.HOME ?? require('node:os').homedir();
+  return join(process.env.XDG_CACHE_HOME || join(home, '.cache'), 'whydrift', file);
 }
 
-/** V8 tells one source from another only by its length, so the cache starts with what it was made from. */
-function stampOf(file: string): Buffer {
-  const { size, ctimeMs } = statSync(file);
-  return Buffer.from(`${process.version} ${process.arch} ${file} ${size} ${ctimeMs}\n`);
-}
-
-function readCache(stamp: Buffer): Buffer | undefined {
+function readCode(file: string, stamp: Buffer): Buffer | undefined {
   try {
-    const content = readFileSync(cacheFile());
+    const content = readFileSync(file);
     const code = content.subarray(stamp.length + 4);
     const isWhole =
       content.subarray(0, stamp.length).equals(stamp) && content.readUInt32LE(stamp.length) === code.length;
@@ -35,25 +22,38 @@ function readCache(stamp: Buffer): Buffer | undefined {
   }
 }
 
-function writeCache(stamp: Buffer, script: Script): void {
+function writeCode(file: string, stamp: Buffer, script: Script): void {
   let draft: string | undefined;
   try {
-    mkdirSync(dirname(cacheFile()), { recursive: true, mode: 0o700 });
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     const code = script.createCachedData();
     const length = Buffer.alloc(4);
     length.writeUInt32LE(code.length);
-    draft = `${cacheFile()}.${process.pid}`;
-    writeFileSync(draft, Buffer.concat([stamp, length, code]), { mode: 0o600 });
-    renameSync(draft, cacheFile());
+    draft = `${file}.${process.pid}`;
+    writeFileSync(draft, Buffer.concat([stamp, length, code]));
+    renameSync(draft, file);
   } catch {
     // With no cache, as in a read-only home directory, the program only starts more slowly.
     if (draft) rmSync(draft, { force: true });
   }
 }
 
-const stamp = stampOf(program);
-const cachedData = readCache(stamp);
-const script = new Script(readFileSync(program, 'utf8'), { filename: program, cachedData });
-// A run that could not tell has stopped early, and so has compiled little.
-if (!cachedData || script.cachedDataRejected) process.on('exit', (status) => status < 2 && writeCache(stamp, script));
-script.runInThisContext()(require, pathToFileURL(program).href);
+/** The user's own cache is for where the one that the build made is missing, or is for another version of Node. */
+function run(name: string, cache = name): Promise<unknown> {
+  const filename = join(__dirname, `${name}.js`);
+  const source = readFileSync(filename, 'latin1');
+  // V8 tells one source from another only by its length, so the cache starts with the hash on the source's first line.
+  const stamp = Buffer.from(`${process.version} ${process.arch} ${source.slice(0, source.indexOf('\n'))}\n`);
+  const file = `${cache}.code`;
+  const cachedData = readCode(userCache(file), stamp) ?? readCode(join(__dirname, 'compiled', file), stamp);
+  const script = new Script(source, { filename, cachedData });
+  // A run that could not tell has stopped early, and so has compiled little.
+  if (!cachedData || script.cachedDataRejected)
+    process.on('exit', (status) => status < 2 && writeCode(userCache(file), stamp, script));
+  const loadData = (data: string): unknown => JSON.parse(readFileSync(join(__dirname, data), 'utf8'));
+  return script.runInThisContext()(require, { run, loadData, url: pathToFileURL(filename).href });
+}
+
+// Only what has run gets compiled, and more code takes longer to load, so the commands that do little have their own.
+const isLight = process.argv.some((word) => /^(-h|--help|help|-V|--version|explain|completion)$/.test(word));
+void run('program', isLight ? 'help' : 'program');

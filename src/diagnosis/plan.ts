@@ -47,25 +47,30 @@ function checkedFixes(
     .sort((a, b) => SHOWN_IN_ORDER.indexOf(a.kind) - SHOWN_IN_ORDER.indexOf(b.kind));
 }
 
-function fixesFor(diagnosis: Diagnosis, subject: Subject): Fix[] {
+function proposalsFor(diagnosis: Diagnosis, subject: Subject): Proposal[] {
   const { evidence, findings, jq } = subject;
-  const proposals = causeOf(findings[0])?.propose(subject) ?? [];
-  return checkedFixes(
-    diagnosis,
-    findings,
-    proposals.map((proposal) =>
-      withSideEffects(diagnosis, findings, replacingFailedRules(evidence, findings, proposal, jq)),
-    ),
-    jq,
+  return (causeOf(findings[0])?.propose(subject) ?? []).map((proposal) =>
+    withSideEffects(diagnosis, findings, replacingFailedRules(evidence, findings, proposal, jq)),
   );
 }
 
+const expressionsIn = ({ change }: Proposal): string[] =>
+  (change?.addRules ?? []).flatMap((rule) => rule.jqPathExpressions ?? []);
+
 export function planFixes(diagnosis: Diagnosis, { jq }: { readonly jq: Jq }): Plan {
   const { evidence } = diagnosis;
-  const planned = groupBy(diagnosis.findings, fixKeyOf).map((findings) => {
+  const proposed = groupBy(diagnosis.findings, fixKeyOf).map((findings) => {
     const resource = resourceOf(diagnosis, findings[0]);
-    return { findings, resource, fixes: fixesFor(diagnosis, { evidence, resource, findings, jq }) };
+    return { findings, resource, proposals: proposalsFor(diagnosis, { evidence, resource, findings, jq }) };
   });
+  jq.confirmAll(
+    proposed.flatMap(({ proposals }) => proposals.flatMap(expressionsIn)),
+    proposed[0]?.resource?.live ?? {},
+  );
+  const planned = proposed.map((each) => ({
+    ...each,
+    fixes: checkedFixes(diagnosis, each.findings, each.proposals, jq),
+  }));
   const fixesOf = new Map(planned.flatMap(({ findings, fixes }) => findings.map((finding) => [finding, fixes])));
   const edited = planned.flatMap(({ resource, fixes }) =>
     fixes

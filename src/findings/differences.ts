@@ -52,7 +52,8 @@ function inUnevenLists(a: readonly Json[], b: readonly Json[], path: FieldPath):
 }
 
 function inLists(a: readonly Json[], b: readonly Json[], path: FieldPath, schema?: Schema): Disagreement[] {
-  if (equal(a.map(fingerprint).sort(), b.map(fingerprint).sort())) return [{ path, reordered: true }];
+  if (a.length === b.length && a.length > 1 && equal(a.map(fingerprint).sort(), b.map(fingerprint).sort()))
+    return [{ path, reordered: true }];
   const keys = identifyingKeys([a, b], schema);
   if (keys && !isRenamedInPlace(a, b, keys, schema)) return inKeyedLists(a, b, keys, path, schema);
   if (a.length !== b.length) return inUnevenLists(a, b, path);

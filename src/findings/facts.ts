@@ -69,7 +69,7 @@ function hasOwnLastApplied(live: KubeObject): boolean {
   return holds;
 }
 
-export function factsAbout(evidence: Evidence, resource: PairedResource, field: Difference): FieldFacts {
+function gatherFacts(evidence: Evidence, resource: PairedResource, field: Difference): FieldFacts {
   const { live, target, ref } = resource;
   const schema = schemaFor(target, evidence.cluster?.schemas);
   const entries = managedFieldsOf(live);
@@ -96,6 +96,17 @@ export function factsAbout(evidence: Evidence, resource: PairedResource, field: 
     owners,
     otherOwners: otherOwnersAmong(owners),
   };
+}
+
+const knownFacts = new WeakMap<Difference, FieldFacts>();
+
+/** Each fix of a finding asks again. */
+export function factsAbout(evidence: Evidence, resource: PairedResource, field: Difference): FieldFacts {
+  const known = knownFacts.get(field);
+  if (known?.evidence === evidence && known.resource === resource) return known;
+  const facts = gatherFacts(evidence, resource, field);
+  knownFacts.set(field, facts);
+  return facts;
 }
 
 /** Live still holds what Argo CD last sent, and git has something else. */

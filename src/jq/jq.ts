@@ -17,6 +17,8 @@ export interface Jq {
   run(expression: string, input: JsonObject, timeoutMs?: number): JqResult;
   /** The same, from the engine until that has run the expression once. For checking one rule on many objects. */
   confirm(expression: string, input: JsonObject): JqResult;
+  /** Has the engine run many expressions in one go, which spares `confirm` a run for each. */
+  confirmAll(expressions: readonly string[], input: JsonObject): void;
   /** Undefined where Argo CD would compile the expression. */
   compileError(expression: string): JqFailure | undefined;
 }
@@ -31,6 +33,7 @@ export interface JqOptions {
 const DEFAULT_TIMEOUT_MS = 1000;
 const COMPILE_TIMEOUT_MS = 10_000;
 const MOST_EXPRESSION_CHARACTERS = 16_384;
+const MOST_IN_ONE_RUN = 50;
 const MOST_CACHED_CHARACTERS = 16_000_000;
 /** After this many, an expression counts as a runaway on every input: each try costs the whole time limit. */
 const MOST_RUNAWAYS = 2;
@@ -102,5 +105,14 @@ export function createJq({
     return result;
   }
 
-  return { paths, run, confirm, compileError: (expression) => compiled(expression).error };
+  function confirmAll(all: readonly string[], input: JsonObject): void {
+    // Only plain paths, as one that may never end would take the others with it.
+    const waiting = [...new Set(all)].filter((each) => !confirmed.has(each) && compiled(each).native);
+    while (waiting.length > 1) {
+      const some = waiting.splice(0, MOST_IN_ONE_RUN);
+      if (run(some.map((each) => `(${each})`).join(', '), input).ok) for (const each of some) confirmed.add(each);
+    }
+  }
+
+  return { paths, run, confirm, confirmAll, compileError: (expression) => compiled(expression).error };
 }

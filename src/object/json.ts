@@ -66,7 +66,9 @@ export function contains(whole: Json | undefined, part: Json | undefined): boole
     return isList(whole) && whole.length === part.length && part.every((item, index) => contains(whole[index], item));
   }
   if (!isObject(part)) return whole === part;
-  return isObject(whole) && entriesOf(part).every(([key, value]) => contains(own(whole, key), value));
+  if (!isObject(whole)) return false;
+  for (const key in part) if (part[key] !== undefined && !contains(own(whole, key), part[key])) return false;
+  return true;
 }
 
 /** What Go leaves out when it encodes a field marked omitempty, and objects that hold only such values. */

@@ -49,7 +49,7 @@ describe('the list', () => {
     terminal.resize(160, 50);
     await terminal.waitFor('NAMESPACE');
     terminal.resize(24, 7);
-    await terminal.go('j', /^ > orders[\s\S]*\? help$/m);
+    await terminal.go('j', /^ > orde…[\s\S]*^ q quit +\? help/m);
     terminal.resize(80, 24);
     expect(selectedRow(await terminal.waitFor(/> orders +flapping, \d+x +HPA/))).toBeGreaterThan(0);
   });

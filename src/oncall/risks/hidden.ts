@@ -70,6 +70,9 @@ export function hiddenDifferences(evidence: Evidence, resource: ResourceEvidence
       rule.managedFieldsManagers?.length ||
       rule.jsonPointers?.some((pointer) => pointer !== '/status'),
   );
+  const { status: _, metadata, ...body } = live;
+  const declarable = { ...body, metadata: { labels: metadata.labels, annotations: metadata.annotations } };
+  if (!hasRule && contains(compared?.normalizedLive, declarable)) return [];
   const schema = schemaFor(target, evidence.cluster?.schemas);
   const apply = { target, live, schema, isServerSide: usesOption(evidence.app, resource, 'ServerSideApply') };
   // Where live lacks the field, only the presence of a rule tells a hidden one from one that is never stored.
