@@ -17,7 +17,8 @@ export function evaluate(expression: string, variables: JsonObject): boolean | u
   try {
     const program = programs.get(expression) ?? plan(environment, parse(expression));
     programs.set(expression, program);
-    const result = program(Object.fromEntries(entriesOf(variables).map(([name, value]) => [name, toCel(value)])));
+    const used = entriesOf(variables).filter(([name]) => expression.includes(name));
+    const result = program(Object.fromEntries(used.map(([name, value]) => [name, toCel(value)])));
     return typeof result === 'boolean' ? result : undefined;
   } catch {
     return undefined;

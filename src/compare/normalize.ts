@@ -4,7 +4,6 @@ import { fingerprint, isList, isObject, type Json, type JsonObject, keysOf, list
 import { withValueAt } from '../object/path.ts';
 import { annotationOf, type KubeObject, labelOf } from '../object/resource.ts';
 import { mapFields, withFields } from '../object/rewrite.ts';
-import type { Schema } from '../object/schema.ts';
 import { isBuiltIn } from './built-in.ts';
 import type { ComparisonConfig } from './config.ts';
 import { hiddenByManagers, withoutIgnored } from './ignore.ts';
@@ -13,7 +12,7 @@ import { type FieldSet, withoutMembers } from './merge/field-set.ts';
 import type { ModelContext, Pair } from './model.ts';
 import { withSecretData } from './secret.ts';
 import { misfitsOf, throughGoType } from './server/decode.ts';
-import { asObject, cutDownTo, without } from './values.ts';
+import { asObject, cachedBySchema, cutDownTo, without } from './values.ts';
 
 /** An object that still has the label of label tracking counts as tracked by annotation. */
 function withMigratedTracking(
@@ -44,11 +43,11 @@ const hasNoRules = (object: KubeObject): boolean =>
   /^(Cluster)?Role$/.test(object.kind) && 'rules' in object && listAt(object, 'rules').length === 0;
 
 /** A built-in kind goes through its Go type and keeps only the keys that it had. One field that does not fit cancels that. */
-export function remarshalled(object: KubeObject, schema: Schema | undefined): KubeObject {
+export const remarshalled = cachedBySchema((object: KubeObject, schema): KubeObject => {
   if (!isBuiltIn(object) || misfitsOf(object, schema).some(({ miscased }) => !miscased)) return object;
   const result = cutDownTo(object, throughGoType(object, schema)) as KubeObject;
   return hasNoRules(object) ? { ...result, rules: null } : result;
-}
+});
 
 function withSortedSubsets(endpoints: KubeObject): KubeObject {
   const sorted = (list: readonly Json[]): Json[] => list.toSorted((a, b) => (fingerprint(a) < fingerprint(b) ? -1 : 1));

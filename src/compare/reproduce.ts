@@ -1,13 +1,17 @@
 // The model on a resource of the evidence, and whether it can be trusted there.
+
 import { syncStatusOf } from '../evidence/application.ts';
 import type { DryRun, Evidence, ResourceEvidence } from '../evidence/evidence.ts';
 import type { Jq } from '../jq/jq.ts';
+import { groupBy } from '../object/group-by.ts';
 import { equal } from '../object/json.ts';
 import { type KubeObject, nameOf } from '../object/resource.ts';
 import { type Schema, schemaFor } from '../object/schema.ts';
 import { type Admit, type Comparison, compare } from './compare.ts';
 import { type ComparisonConfig, configOf } from './config.ts';
 import { usesServerSideDiff } from './strategy.ts';
+
+const dryRunsByName = new WeakMap<readonly DryRun[], Map<string, readonly DryRun[]>>();
 
 interface Options {
   readonly jq: Jq;
@@ -27,11 +31,14 @@ export function schemaOf(
 }
 
 /** The dry run of exactly this manifest, if one gave an answer. */
-export const recordedDryRun = ({ app }: Evidence, target: KubeObject | null): DryRun | undefined =>
-  app.dryRuns?.find(
-    ({ outcome, request }) =>
-      outcome !== 'not-run' && nameOf(request) === target?.metadata.name && equal(request, target),
-  );
+export function recordedDryRun({ app: { dryRuns } }: Evidence, target: KubeObject | null): DryRun | undefined {
+  if (!dryRuns || !target) return undefined;
+  const byName =
+    dryRunsByName.get(dryRuns) ??
+    new Map(groupBy(dryRuns, ({ request }) => nameOf(request)).map((runs) => [nameOf(runs[0].request), runs]));
+  dryRunsByName.set(dryRuns, byName);
+  return byName.get(nameOf(target))?.find(({ outcome, request }) => outcome !== 'not-run' && equal(request, target));
+}
 
 export function compareResource(
   evidence: Evidence,

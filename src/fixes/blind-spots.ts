@@ -10,18 +10,15 @@ import { laterChanges } from './later-changes.ts';
 import type { Rehearsal } from './rehearse.ts';
 import { compareOn, syncOn } from './stage.ts';
 
-/** What becomes of a later commit that changes one field. */
-export function fateOf(
-  { stage, target, live }: Rehearsal,
-  { path, value }: Leaf,
-): { shown: boolean; applied: boolean } {
-  if (!target) return { shown: true, applied: true };
-  const changed = withValueAt(target, path, value);
-  const result = syncOn({ ...stage, actors: [] }, changed, live);
-  return {
-    shown: compareOn(stage, changed, live).status !== 'Synced',
-    applied: result.outcome === 'applied' && equal(valueAt(result.sent, path), value),
-  };
+/** Whether a later commit that changes one field would turn the app OutOfSync. */
+export const isShown = ({ stage, target, live }: Rehearsal, change: Leaf): boolean =>
+  !target || compareOn(stage, withChanges(target, [change]), live).status !== 'Synced';
+
+/** Whether a sync of that commit would send the new value. */
+export function isApplied({ stage, target, live }: Rehearsal, change: Leaf): boolean {
+  if (!target) return true;
+  const result = syncOn({ ...stage, actors: [] }, withChanges(target, [change]), live);
+  return result.outcome === 'applied' && equal(valueAt(result.sent, change.path), change.value);
 }
 
 const withChanges = (target: KubeObject, changes: readonly Leaf[]): KubeObject =>
@@ -38,8 +35,8 @@ function doubtful({ stage, live }: Rehearsal, target: KubeObject, changes: reado
   // One change can make a rule stop selecting, and so bring to light another that alone would be hidden.
   if (result.outcome !== 'applied' || !equal(ignoredIn(changed), ignoredIn(target))) return changes;
   const { remaining } = compareOn(stage, changed, live);
-  const isShown = ({ path }: Leaf): boolean => remaining.some((each) => samePath(each.path, path));
-  return changes.filter((change) => !isShown(change) || !equal(valueAt(result.sent, change.path), change.value));
+  const differs = ({ path }: Leaf): boolean => remaining.some((each) => samePath(each.path, path));
+  return changes.filter((change) => !differs(change) || !equal(valueAt(result.sent, change.path), change.value));
 }
 
 export interface BlindSpots {
@@ -56,14 +53,17 @@ export function blindSpotsOf(rehearsal: Rehearsal): BlindSpots {
   const changes = laterChanges(target, stage.settled, stage.schema).filter(
     ({ path }) => !stage.others.some((other) => samePath(other.path, path)),
   );
-  const affected = doubtful(rehearsal, target, changes)
-    .map((change) => ({ ...change, ...fateOf(rehearsal, change) }))
-    .filter(({ shown, applied }) => !shown || !applied);
+  const doubted = doubtful(rehearsal, target, changes).map((change) => ({
+    ...change,
+    shown: isShown(rehearsal, change),
+  }));
   const isShownToday = (change: Leaf): boolean =>
     isAmong(compareOn(today.stage, withChanges(target, [change]), live).remaining, change);
   return {
     tried: changes.length,
-    hidden: affected.filter((change) => !change.shown && isShownToday(change)).map(({ path }) => path),
-    frozen: affected.filter((change) => change.shown && fateOf(today, change).applied).map(({ path }) => path),
+    hidden: doubted.filter((change) => !change.shown && isShownToday(change)).map(({ path }) => path),
+    frozen: doubted
+      .filter((change) => change.shown && !isApplied(rehearsal, change) && isApplied(today, change))
+      .map(({ path }) => path),
   };
 }

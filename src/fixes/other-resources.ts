@@ -2,12 +2,14 @@
 import { type ConfigChange, configOf, withChange } from '../compare/config.ts';
 import { typingProblem } from '../compare/merge/structured-merge.ts';
 import { compareResource, recordedDryRun, schemaOf } from '../compare/reproduce.ts';
+import type { Application } from '../evidence/application.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { isPaired, type PairedResource } from '../findings/facts.ts';
 import type { Jq } from '../jq/jq.ts';
 import { describeResource } from '../object/resource.ts';
+import { refusalsIn } from './play.ts';
 
-const known = new WeakMap<Evidence, Map<string, string | undefined>>();
+const known = new WeakMap<Application, Map<string, string | undefined>>();
 
 const isServerSideDiff = ({ addCompareOptions, parameters }: ConfigChange): boolean =>
   addCompareOptions?.includes('ServerSideDiff=true') || parameters !== undefined;
@@ -35,9 +37,9 @@ function firstHarm(evidence: Evidence, change: ConfigChange, jq: Jq): string | u
 export function harmToApp(evidence: Evidence, change: ConfigChange, jq: Jq): string | undefined {
   const isServerSideApply = change.addSyncOptions?.includes('ServerSideApply=true');
   if (!isServerSideDiff(change) && !isServerSideApply) return undefined;
-  const results = known.get(evidence) ?? new Map<string, string | undefined>();
-  known.set(evidence, results);
-  const key = isServerSideDiff(change) ? 'diff' : 'apply';
+  const results = known.get(evidence.app.application) ?? new Map<string, string | undefined>();
+  known.set(evidence.app.application, results);
+  const key = `${isServerSideDiff(change) ? 'diff' : 'apply'} ${refusalsIn(evidence)}`;
   if (!results.has(key)) results.set(key, firstHarm(evidence, change, jq));
   return results.get(key);
 }

@@ -1,5 +1,6 @@
 // The costly part of a check, done once for each proposal.
 import type { SyncStatus } from '../evidence/application.ts';
+import type { Evidence } from '../evidence/evidence.ts';
 import type { Finding } from '../findings/finding.ts';
 import { equal } from '../object/json.ts';
 import { stringifyJson } from '../object/json-text.ts';
@@ -16,6 +17,9 @@ export function worst(rehearsals: readonly Rehearsal[], moment: 'before' | 'afte
   );
 }
 
+export const refusalsIn = ({ app }: Evidence): number =>
+  app.dryRuns?.filter(({ outcome }) => outcome === 'refused').length ?? 0;
+
 interface Played {
   readonly rehearsals: readonly Rehearsal[];
   readonly spots: readonly BlindSpots[];
@@ -27,7 +31,7 @@ const played = new WeakMap<Finding, Map<string, Played>>();
 export function play(stages: readonly Stage[], settled: readonly Finding[], proposal: Proposal): Played {
   const [first] = settled;
   const { edits, change, sync, stopsWriter, clearsLastApplied, patchesApplication } = proposal;
-  const refusals = stages[0]?.evidence.app.dryRuns?.filter(({ outcome }) => outcome === 'refused').length ?? 0;
+  const refusals = stages[0] && refusalsIn(stages[0].evidence);
   const key = stringifyJson([
     settled.map(({ id }) => id),
     refusals,

@@ -40,7 +40,11 @@ export function rehearse(given: Stage, proposal: Proposal): Rehearsal {
   const paths = stage.settled.map(({ path }) => path).filter((path) => path.length > 0);
   let live = proposal.clearsLastApplied ? withoutInLastApplied(stage.resource.live, paths) : stage.resource.live;
   const seen = [live];
-  const before = compareOn(stage, target, live);
+  const changesNothingYet = !proposal.edits && !proposal.change && !proposal.clearsLastApplied;
+  const before: Outcome =
+    changesNothingYet && stage.resource.status === 'OutOfSync' && paths.length > 0
+      ? { status: 'OutOfSync', remaining: stage.settled }
+      : compareOn(stage, target, live);
   let after = before;
   let syncFailure: string | undefined;
   if (!target) after = compareOn(stage, null, proposal.sync?.prune ? null : live);

@@ -12,8 +12,13 @@ export const integerFrom = (value: bigint): number | bigint =>
 function isDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (levels === 0) return true;
-  if (Array.isArray(value)) return value.some((item) => isDeeperThan(item, levels - 1));
-  for (const key in value) if (isDeeperThan((value as Record<string, unknown>)[key], levels - 1)) return true;
+  // Most values are scalars, and are passed over without a call: this walks every reply.
+  if (Array.isArray(value)) {
+    for (const item of value) if (typeof item === 'object' && isDeeperThan(item, levels - 1)) return true;
+    return false;
+  }
+  for (const child of Object.values(value))
+    if (typeof child === 'object' && isDeeperThan(child, levels - 1)) return true;
   return false;
 }
 

@@ -33,10 +33,12 @@ function realDirectory(directory: string, cwd: string): string {
 }
 
 async function checkoutsAt(directory: string, named: boolean): Promise<Checkout[]> {
-  const [top, head, remotes] = await Promise.all([
+  const remotes = await git(directory, 'config', '--get-regexp', '^remote\\..*\\.url$');
+  // The working directory counts only by its remote.
+  if (!named && !remotes) return [];
+  const [top, head] = await Promise.all([
     git(directory, 'rev-parse', '--show-toplevel'),
     git(directory, 'rev-parse', '--verify', 'HEAD'),
-    git(directory, 'config', '--get-regexp', '^remote\\..*\\.url$'),
   ]);
   const loose = named ? [{ root: directory, isGit: false, named, remotes: [] }] : [];
   if (!top) return loose;

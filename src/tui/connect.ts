@@ -52,7 +52,7 @@ export async function connect(start: Start): Promise<Screen> {
   ]);
   // A stream replaces apps all day, and V8 would let the heap grow to four times what is in use before collecting.
   // Node's cache of its own compiled modules holds only for unchanged flags, so this waits until they are loaded.
-  if (source.watch) setFlagsFromString('--heap-growing-percent=50');
+  if (source.watch) setFlagsFromString('--heap-growing-percent=20');
   function onLog(added: (text: string) => void): void {
     listener = added;
     for (const text of log) added(text);

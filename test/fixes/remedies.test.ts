@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { diagnose } from '../../src/diagnosis/diagnose.ts';
 import { planFixes } from '../../src/diagnosis/plan.ts';
-import { fateOf } from '../../src/fixes/blind-spots.ts';
+import { isApplied, isShown } from '../../src/fixes/blind-spots.ts';
 import { checkProposal, rehearsalsOf } from '../../src/fixes/check.ts';
 import { leavesOf } from '../../src/object/leaves.ts';
 import { withValueAt } from '../../src/object/path.ts';
@@ -71,6 +71,9 @@ describe.each(recordedCases().filter(({ remedies }) => remedies?.length))('$id',
       `${leaf.value}`.includes(from),
     );
     const release = { path, value: typeof value === 'number' ? Number(to) : value.replace(from, to) };
-    expect(fateOf(rehearsal, release)).toEqual({ shown: remedy.release.shown, applied: remedy.release.applied });
+    expect({ shown: isShown(rehearsal, release), applied: isApplied(rehearsal, release) }).toEqual({
+      shown: remedy.release.shown,
+      applied: remedy.release.applied,
+    });
   });
 });
