@@ -3,6 +3,8 @@ import { messageOf, UserError } from '../text/errors.ts';
 import type { Json } from './json.ts';
 import { LIMITS } from './limits.ts';
 
+/** Spelt out, because V8 can then skip through the text several characters at a time. */
+const SIXTEEN_DIGITS = new RegExp('\\d'.repeat(16));
 const MAY_HOLD_LARGE_INTEGER = /[:,[\s-]\d{16,}\s*[,\]}]|^\s*-?\d{16,}\s*$/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
@@ -17,8 +19,10 @@ function isDeeperThan(value: unknown, levels: number): boolean {
     for (const item of value) if (typeof item === 'object' && isDeeperThan(item, levels - 1)) return true;
     return false;
   }
-  for (const child of Object.values(value))
+  for (const key in value) {
+    const child = (value as Record<string, unknown>)[key];
     if (typeof child === 'object' && isDeeperThan(child, levels - 1)) return true;
+  }
   return false;
 }
 
@@ -71,7 +75,7 @@ export function parseJson(text: string, what: string): Json {
     throw new UserError(`${what} is not valid JSON${describeSyntaxError(error, text)}.`);
   }
   if (isDeeperThan(value, LIMITS.nesting)) throw tooDeep();
-  return /\d{16}/.test(text) && MAY_HOLD_LARGE_INTEGER.test(text) ? parseKeepingDigits(text) : value;
+  return SIXTEEN_DIGITS.test(text) && MAY_HOLD_LARGE_INTEGER.test(text) ? parseKeepingDigits(text) : value;
 }
 
 export function tryParseJson(text: string | undefined): Json | undefined {

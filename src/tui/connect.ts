@@ -29,6 +29,13 @@ export interface Connection {
 
 const MOST_LOGGED = 500;
 
+/**
+ * A stream replaces apps all day, and V8 would let the heap grow to four times what is in use before collecting.
+ * This must come before the list is parsed, when V8 sets its next limit, and after Node's own modules are loaded,
+ * as their compiled code holds only for unchanged flags.
+ */
+const collectEarly = (): void => setFlagsFromString('--heap-growing-percent=90');
+
 export async function connect(start: Start): Promise<Screen> {
   const { app, options, session, log, signal } = start;
   if (options.auditLog === '-')
@@ -48,11 +55,8 @@ export async function connect(start: Start): Promise<Screen> {
   const [applications, [named], { startApp }] = await Promise.all([
     source.listApps(options, signal),
     app === undefined ? [] : selectApps(source, [app], options, signal),
-    import('./app.ts'),
+    import('./app.ts').finally(() => source.watch && collectEarly()),
   ]);
-  // A stream replaces apps all day, and V8 would let the heap grow to four times what is in use before collecting.
-  // Node's cache of its own compiled modules holds only for unchanged flags, so this waits until they are loaded.
-  if (source.watch) setFlagsFromString('--heap-growing-percent=20');
   function onLog(added: (text: string) => void): void {
     listener = added;
     for (const text of log) added(text);
