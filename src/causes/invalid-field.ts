@@ -1,4 +1,4 @@
-import { recordedDryRun } from '../compare/reproduce.ts';
+import { recordedDryRun } from '../evidence/lookup.ts';
 import { clue, writer } from '../findings/attribution.ts';
 import type { Recognition } from '../findings/build.ts';
 import type { FieldFacts } from '../findings/facts.ts';

@@ -1,8 +1,8 @@
 import { configOf } from '../compare/config.ts';
-import { recordedDryRun } from '../compare/reproduce.ts';
 import { isImmutable, isMadeAnew } from '../compare/server/immutable.ts';
 import { applyModeOf } from '../compare/strategy.ts';
 import { automationOf } from '../evidence/application.ts';
+import { recordedDryRun } from '../evidence/lookup.ts';
 import { isMasked } from '../evidence/mask.ts';
 import { clue, nobody } from '../findings/attribution.ts';
 import type { Recognition } from '../findings/build.ts';

@@ -1,5 +1,5 @@
-import { recordedDryRun } from '../compare/reproduce.ts';
 import { qualifiedName, syncStatusOf } from '../evidence/application.ts';
+import { recordedDryRun } from '../evidence/lookup.ts';
 import { clue, nobody } from '../findings/attribution.ts';
 import { argocdApp, controllerLog } from '../findings/commands.ts';
 import { isScaledToZero } from '../findings/facts.ts';

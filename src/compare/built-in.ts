@@ -1,5 +1,6 @@
+import { own } from '../object/json.ts';
 import { type KubeObject, splitApiVersion } from '../object/resource.ts';
-import { BUILT_IN_SCHEMAS, type Schema } from '../object/schema.ts';
+import { BUILT_IN_SCHEMAS, placeOf, type Schema } from '../object/schema.ts';
 
 type Kind = Pick<KubeObject, 'apiVersion'>;
 
@@ -18,10 +19,8 @@ export const isBuiltIn = (kind: Kind): boolean =>
   hasGoType(kind) && !EXTENSION_GROUPS.has(splitApiVersion(kind.apiVersion).group);
 
 /** The bundled schema of a Go type such as `core.v1.PodSpec`. */
-export function goTypeSchema(name: string): Schema | undefined {
-  const node = Object.hasOwn(BUILT_IN_SCHEMAS.definitions, name) ? BUILT_IN_SCHEMAS.definitions[name] : undefined;
-  return node && { node: { ...node, ref: name }, set: BUILT_IN_SCHEMAS };
-}
+export const goTypeSchema = (name: string): Schema | undefined =>
+  own(BUILT_IN_SCHEMAS.definitions, name) && placeOf({ ref: name }, BUILT_IN_SCHEMAS);
 
 /** `PodSpec`; empty for a whole object and inside a custom resource. */
 export const goTypeName = (schema: Schema | undefined): string =>

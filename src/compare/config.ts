@@ -11,16 +11,22 @@ const SERVER_SIDE_DIFF = 'controller.diff.server.side';
 const JQ_TIMEOUT = 'controller.ignore.normalizer.jq.timeout';
 const LONGEST_JQ_TIMEOUT_MS = 10_000;
 
-/** What follows from one Argo CD's version and ConfigMaps. */
-interface Installation extends SystemSettings, SettingsOrigin {
-  readonly parameters: Settings;
+/** What follows from one Argo CD's version and argocd-cm. */
+interface FromSettings extends SystemSettings, SettingsOrigin {
   readonly behaviour: Behaviour;
-  readonly serverSideDiffByDefault: boolean;
-  /** Only where it is longer than Argo CD's default: another engine's speed says little about a shorter one. */
-  readonly jqTimeoutMs?: number;
   /** Why argocd-cm does not load, which makes every app Unknown. */
   readonly error?: string;
 }
+
+/** What follows from its argocd-cmd-params-cm. */
+interface FromParameters {
+  readonly parameters: Settings;
+  readonly serverSideDiffByDefault: boolean;
+  /** Only where it is longer than Argo CD's default: another engine's speed says little about a shorter one. */
+  readonly jqTimeoutMs?: number;
+}
+
+type Installation = FromSettings & FromParameters;
 
 /** All that decides how an app is compared and synced. */
 export interface ComparisonConfig extends Installation {
@@ -48,21 +54,22 @@ export interface ConfigChange {
   readonly parameters?: Readonly<Record<string, string>>;
 }
 
-function installationOf(origin: SettingsOrigin, parameters: Settings, behaviour: Behaviour): Installation {
+function fromParameters(parameters: Settings): FromParameters {
   const timeoutMs = Number(parseDuration(own(parameters, JQ_TIMEOUT)) ?? 0) / 1e6;
-  const rest = {
-    settings: origin.settings,
-    overrides: origin.overrides,
+  return {
     parameters,
-    behaviour,
     serverSideDiffByDefault: own(parameters, SERVER_SIDE_DIFF)?.toLowerCase() === 'true',
     jqTimeoutMs: timeoutMs > 1000 ? Math.min(timeoutMs, LONGEST_JQ_TIMEOUT_MS) : undefined,
   };
+}
+
+function fromSettings(origin: SettingsOrigin, behaviour: Behaviour): FromSettings {
   try {
-    return { ...rest, ...readSettings(origin, behaviour.isVersion2), error: undefined };
+    return { ...origin, behaviour, ...readSettings(origin, behaviour.isVersion2), error: undefined };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { ...rest, systemRules: [], knownTypes: {}, ignoreAggregatedRoles: false, error: error.message };
+    const none = { systemRules: [], knownTypes: {}, ignoreAggregatedRoles: false };
+    return { ...origin, behaviour, ...none, error: error.message };
   }
 }
 
@@ -72,13 +79,10 @@ const configs = new WeakMap<object, { installation: Installation; config: Compar
 export function configOf({ argocd, app: { application } }: Pick<Evidence, 'argocd' | 'app'>): ComparisonConfig {
   // An anonymous reader of the settings API is given no overrides at all, not even the one for status.
   const overrides = argocd.config || Object.keys(argocd.overrides ?? {}).length === 0 ? undefined : argocd.overrides;
-  const installation =
-    installations.get(argocd) ??
-    installationOf(
-      { settings: argocd.config ?? {}, overrides },
-      argocd.parameters ?? {},
-      behaviourOf(parseVersion(argocd.version)),
-    );
+  const installation = installations.get(argocd) ?? {
+    ...fromSettings({ settings: argocd.config ?? {}, overrides }, behaviourOf(parseVersion(argocd.version))),
+    ...fromParameters(argocd.parameters ?? {}),
+  };
   installations.set(argocd, installation);
   const known = configs.get(application);
   if (known?.installation === installation) return known.config;
@@ -105,11 +109,11 @@ function changed<Item extends IgnoreRule | string>(
 }
 
 export function withChange(config: ComparisonConfig, change: ConfigChange = {}): ComparisonConfig {
-  const origin = { settings: { ...config.settings, ...change.settings }, overrides: config.overrides };
+  const { settings, overrides, parameters, behaviour } = config;
   return {
     ...config,
-    ...((change.settings || change.parameters) &&
-      installationOf(origin, { ...config.parameters, ...change.parameters }, config.behaviour)),
+    ...(change.settings && fromSettings({ settings: { ...settings, ...change.settings }, overrides }, behaviour)),
+    ...(change.parameters && fromParameters({ ...parameters, ...change.parameters })),
     rules: changed(config.rules, change.addRules, change.removeRules),
     syncOptions: changed(config.syncOptions, change.addSyncOptions, change.removeSyncOptions),
     compareOptions: changed(config.compareOptions, change.addCompareOptions, change.removeCompareOptions),

@@ -1,7 +1,7 @@
 // Without a cluster a custom resource has no schema, but its managedFields still show how its lists merge.
 import { entriesOf, type Json, type JsonObject, keysOf } from '../object/json.ts';
 import { tryParseJson } from '../object/json-text.ts';
-import { BUILT_IN_SCHEMAS, type Schema, type SchemaNode } from '../object/schema.ts';
+import { BUILT_IN_SCHEMAS, placeOf, type Schema, type SchemaNode } from '../object/schema.ts';
 import { managedFieldsOf } from '../ownership/managed-fields.ts';
 
 function nodeFrom(trees: readonly Json[]): SchemaNode {
@@ -21,8 +21,6 @@ function nodeFrom(trees: readonly Json[]): SchemaNode {
 
 export function inferredSchema(live: JsonObject | null): Schema {
   const node = nodeFrom(managedFieldsOf(live).map(({ fields }) => fields));
-  return {
-    node: { ...node, fields: { ...node.fields, metadata: { ref: 'meta.v1.ObjectMeta' } } },
-    set: BUILT_IN_SCHEMAS,
-  };
+  const fields = { ...node.fields, metadata: { ref: 'meta.v1.ObjectMeta' } };
+  return placeOf({ ...node, fields }, BUILT_IN_SCHEMAS);
 }

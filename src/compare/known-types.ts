@@ -2,8 +2,8 @@
 import { isList, isObject, type Json, own } from '../object/json.ts';
 import { formatDuration, parseDuration } from '../object/quantity.ts';
 import { type KubeObject, refOf } from '../object/resource.ts';
-import { mapItems, withFields } from '../object/rewrite.ts';
-import { BUILT_IN_SCHEMAS, type Schema } from '../object/schema.ts';
+import { mapItems, withKey } from '../object/rewrite.ts';
+import { BUILT_IN_SCHEMAS, placeOf } from '../object/schema.ts';
 import { goTypeSchema } from './built-in.ts';
 import type { ComparisonConfig } from './config.ts';
 import { misfitsOf, throughGoType } from './server/decode.ts';
@@ -13,7 +13,7 @@ type Reformat = (value: Json) => Json;
 
 const ROLLOUT = 'argoproj.io/Rollout';
 const ROLLOUT_FIELDS: KnownTypeFields = [{ field: 'spec.template.spec', type: 'core/v1/PodSpec' }];
-const RESOURCE_LIST: Schema = { node: { type: 'object', values: { type: 'quantity' } }, set: BUILT_IN_SCHEMAS };
+const RESOURCE_LIST = placeOf({ type: 'object', values: { type: 'quantity' } }, BUILT_IN_SCHEMAS);
 
 function asDuration(value: Json): Json {
   const nanos = parseDuration(value);
@@ -40,7 +40,7 @@ function reformatAt(value: Json, keys: readonly string[], reformat: Reformat): J
   if (key === undefined) return reformat(value);
   if (!isObject(value)) return value;
   const child = own(value, key);
-  return child === undefined ? value : withFields(value, [[key, reformatAt(child, rest, reformat)]]);
+  return child === undefined ? value : withKey(value, key, reformatAt(child, rest, reformat));
 }
 
 export function withKnownTypes(object: KubeObject, config: ComparisonConfig): KubeObject {

@@ -3,16 +3,18 @@ import { TRACKING_ID } from '../evidence/application.ts';
 import { fingerprint, isList, isObject, type Json, type JsonObject, keysOf, listAt, textAt } from '../object/json.ts';
 import { withValueAt } from '../object/path.ts';
 import { annotationOf, type KubeObject, labelOf } from '../object/resource.ts';
-import { mapFields, withFields } from '../object/rewrite.ts';
+import { mapFields, withKey } from '../object/rewrite.ts';
+import type { Schema } from '../object/schema.ts';
 import { isBuiltIn } from './built-in.ts';
 import type { ComparisonConfig } from './config.ts';
 import { hiddenByManagers, withoutIgnored } from './ignore.ts';
 import { withKnownTypes } from './known-types.ts';
 import { type FieldSet, withoutMembers } from './merge/field-set.ts';
 import type { ModelContext, Pair } from './model.ts';
+import { cachedBySchema } from './schema-cache.ts';
 import { withSecretData } from './secret.ts';
 import { misfitsOf, throughGoType } from './server/decode.ts';
-import { asObject, cachedBySchema, cutDownTo, without } from './values.ts';
+import { asObject, cutDownTo, without } from './values.ts';
 
 /** An object that still has the label of label tracking counts as tracked by annotation. */
 function withMigratedTracking(
@@ -43,8 +45,11 @@ const hasNoRules = (object: KubeObject): boolean =>
   /^(Cluster)?Role$/.test(object.kind) && 'rules' in object && listAt(object, 'rules').length === 0;
 
 /** A built-in kind goes through its Go type and keeps only the keys that it had. One field that does not fit cancels that. */
-export const remarshalled = cachedBySchema((object: KubeObject, schema): KubeObject => {
-  if (!isBuiltIn(object) || misfitsOf(object, schema).some(({ miscased }) => !miscased)) return object;
+export const remarshalled = (object: KubeObject, schema: Schema | undefined): KubeObject =>
+  schema && isBuiltIn(object) ? throughOwnType(object, schema) : object;
+
+const throughOwnType = cachedBySchema((object: KubeObject, schema): KubeObject => {
+  if (misfitsOf(object, schema).some(({ miscased }) => !miscased)) return object;
   const result = cutDownTo(object, throughGoType(object, schema)) as KubeObject;
   return hasNoRules(object) ? { ...result, rules: null } : result;
 });
@@ -66,16 +71,13 @@ export function normalizeKind(original: KubeObject, config: ComparisonConfig): K
   if (object.apiVersion === 'v1' && object.kind === 'Endpoints') return withSortedSubsets(object);
   if (!object.apiVersion.startsWith('rbac.authorization.k8s.io/')) return object;
   const isAggregated = config.ignoreAggregatedRoles && isObject(object.aggregationRule);
-  return isAggregated || hasNoRules(object) ? (withFields(object, [['rules', null]]) as KubeObject) : object;
+  return isAggregated || hasNoRules(object) ? (withKey(object, 'rules', null) as KubeObject) : object;
 }
 
 /** A rule may remove even `apiVersion` or `metadata`. Argo CD copes, and the steps after this one need them. */
 export function applyRules(object: KubeObject, context: ModelContext): KubeObject {
   const rest = withoutIgnored(object, context);
-  const head = withFields(rest, [
-    ['apiVersion', object.apiVersion],
-    ['metadata', rest.metadata ?? {}],
-  ]);
+  const head = withKey(withKey(rest, 'apiVersion', object.apiVersion), 'metadata', rest.metadata ?? {});
   return withKnownTypes(head as KubeObject, context.config);
 }
 

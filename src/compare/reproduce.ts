@@ -1,17 +1,13 @@
 // The model on a resource of the evidence, and whether it can be trusted there.
 
 import { syncStatusOf } from '../evidence/application.ts';
-import type { DryRun, Evidence, ResourceEvidence } from '../evidence/evidence.ts';
+import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
+import { recordedDryRun } from '../evidence/lookup.ts';
 import type { Jq } from '../jq/jq.ts';
-import { groupBy } from '../object/group-by.ts';
-import { equal } from '../object/json.ts';
-import { type KubeObject, nameOf } from '../object/resource.ts';
 import { type Schema, schemaFor } from '../object/schema.ts';
 import { type Admit, type Comparison, compare } from './compare.ts';
 import { type ComparisonConfig, configOf } from './config.ts';
 import { usesServerSideDiff } from './strategy.ts';
-
-const dryRunsByName = new WeakMap<readonly DryRun[], Map<string, readonly DryRun[]>>();
 
 interface Options {
   readonly jq: Jq;
@@ -28,16 +24,6 @@ export function schemaOf(
 ): Schema | undefined {
   const object = target ?? live;
   return object ? schemaFor(object, cluster?.schemas) : undefined;
-}
-
-/** The dry run of exactly this manifest, if one gave an answer. */
-export function recordedDryRun({ app: { dryRuns } }: Evidence, target: KubeObject | null): DryRun | undefined {
-  if (!dryRuns || !target) return undefined;
-  const byName =
-    dryRunsByName.get(dryRuns) ??
-    new Map(groupBy(dryRuns, ({ request }) => nameOf(request)).map((runs) => [nameOf(runs[0].request), runs]));
-  dryRunsByName.set(dryRuns, byName);
-  return byName.get(nameOf(target))?.find(({ outcome, request }) => outcome !== 'not-run' && equal(request, target));
 }
 
 export function compareResource(

@@ -1,7 +1,7 @@
 // RespectIgnoreDifferences: the ignored fields are not left out of a sync, they are sent with live's values.
-import { dig, entriesOf, equal, isList, isObject, type Json, type JsonObject, own } from '../object/json.ts';
+import { dig, equal, fieldOf, isList, isObject, type Json, type JsonObject, own } from '../object/json.ts';
 import type { KubeObject } from '../object/resource.ts';
-import { mapFields, withFields } from '../object/rewrite.ts';
+import { mapFields, withFieldsFrom } from '../object/rewrite.ts';
 import { childSchema, itemSchema, type Schema } from '../object/schema.ts';
 import { isBuiltIn } from './built-in.ts';
 import { applyMergePatch, mergePatchBetween } from './merge/json-merge.ts';
@@ -19,13 +19,8 @@ function withIgnoredPart(
 ): Json | undefined {
   if (equal(whole, rest)) return base;
   if (isObject(whole)) {
-    const [onto, remaining] = [asObject(base), asObject(rest)];
-    return withFields(
-      onto,
-      entriesOf(whole).map(([key, child]) => [
-        key,
-        withIgnoredPart(own(onto, key), child, own(remaining, key), childSchema(schema, key)),
-      ]),
+    return withFieldsFrom(asObject(base), whole, (child, key, present) =>
+      withIgnoredPart(present, child, fieldOf(rest, key), childSchema(schema, key)),
     );
   }
   const mergeKey = schema?.node.mergeKey;
@@ -47,19 +42,15 @@ function restored(
   git: JsonObject,
   normalized: { target: JsonObject; live: JsonObject },
 ): JsonObject {
-  const declared = entriesOf(git).map(([key, value]): [string, Json | undefined] => {
-    const [current, target] = [own(patched, key), own(normalized.target, key)];
-    if (isObject(current) && isObject(value) && isObject(target)) {
-      return [key, restored(current, value, { target, live: asObject(own(normalized.live, key)) })];
-    }
-    return [key, equal(target, value) ? value : current];
-  });
   const isCarriedAlong = (key: string): boolean =>
     own(git, key) === undefined && own(normalized.live, key) !== undefined;
-  return withFields(
-    mapFields(patched, (value, key) => (isCarriedAlong(key) ? undefined : value)),
-    declared,
-  );
+  const kept = mapFields(patched, (value, key) => (isCarriedAlong(key) ? undefined : value));
+  return withFieldsFrom(kept, git, (value, key, current) => {
+    const target = own(normalized.target, key);
+    if (isObject(current) && isObject(value) && isObject(target))
+      return restored(current, value, { target, live: asObject(own(normalized.live, key)) });
+    return equal(target, value) ? value : current;
+  });
 }
 
 /** The manifest that a sync sends when it respects the ignore rules. */

@@ -10,7 +10,7 @@ const encoded = (value: Json): Json =>
 
 /** A Secret with its `stringData` moved into `data`. Any other object is left alone. */
 export function withSecretData(object: KubeObject): KubeObject {
-  if (!isSecret(refOf(object)) || !(isObject(object.data) || isObject(object.stringData))) return object;
+  if (!(isObject(object.data) || isObject(object.stringData)) || !isSecret(refOf(object))) return object;
   const moved = entriesOf(object.stringData).map(([key, value]): [string, Json] => [key, encoded(value)]);
   const data = mapFields(withFields(asObject(object.data), moved), (value) => value ?? '');
   return withFields(object, [

@@ -1,12 +1,12 @@
 import { SYNC_OPTIONS } from '../evidence/application.ts';
-import type { JsonObject } from '../object/json.ts';
+import { equal, type JsonObject } from '../object/json.ts';
 import { annotationOptions, lastAppliedOf } from '../object/resource.ts';
 import type { ComparisonConfig } from './config.ts';
 
 export type Strategy = 'three-way' | 'two-way' | 'structured-merge' | 'server-side';
 export type ApplyMode = 'client-side' | 'server-side' | 'replace';
 
-const SERVER_SIDE_APPLY = 'ServerSideApply=true';
+export const SERVER_SIDE_APPLY = 'ServerSideApply=true';
 export const RESPECT_IGNORE_DIFFERENCES = 'RespectIgnoreDifferences=true';
 
 /** Whether the app or the manifest's own annotation has the option. */
@@ -16,6 +16,15 @@ export const hasSyncOption = (config: ComparisonConfig, target: JsonObject | nul
 export const usesServerSideDiff = ({ compareOptions, serverSideDiffByDefault }: ComparisonConfig): boolean =>
   (serverSideDiffByDefault || compareOptions.includes('ServerSideDiff=true')) &&
   !compareOptions.includes('ServerSideDiff=false');
+
+const otherCompareOptions = ({ compareOptions }: ComparisonConfig): string[] =>
+  compareOptions.filter((option) => !option.startsWith('ServerSideDiff='));
+
+/** Whether two changes of one configuration differ at most in where they ask for server-side diff. */
+export const comparesAlike = (a: ComparisonConfig, b: ComparisonConfig): boolean =>
+  usesServerSideDiff(a) === usesServerSideDiff(b) &&
+  equal(otherCompareOptions(a), otherCompareOptions(b)) &&
+  (['rules', 'syncOptions', 'settings', 'jqTimeoutMs'] as const).every((key) => a[key] === b[key]);
 
 export function strategyOf(config: ComparisonConfig, target: JsonObject | null, live: JsonObject | null): Strategy {
   if (usesServerSideDiff(config)) return 'server-side';

@@ -28,7 +28,7 @@ export type SyncResult =
   | { readonly outcome: 'skipped'; readonly stored: KubeObject }
   | { readonly outcome: 'failed'; readonly reason: string; readonly stored: KubeObject | null };
 
-const LAST_APPLIED_PATH = ['metadata', 'annotations', LAST_APPLIED];
+const LAST_APPLIED_PATH = ['metadata', 'annotations', LAST_APPLIED] as const;
 const LAST_APPLIED_FIELD = LAST_APPLIED_PATH.map((key) => `f:${key}`).reduce(below, '');
 /** A replace names no manager, so the API server goes by the name of the executable. */
 const REPLACING_MANAGER = 'argocd-application-controller';

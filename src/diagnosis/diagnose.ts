@@ -3,10 +3,9 @@
 import { CAUSES } from '../causes/all.ts';
 import { syncStatusOf } from '../evidence/application.ts';
 import type { Evidence, Experiment, ResourceEvidence } from '../evidence/evidence.ts';
+import { attemptedDryRun, resourceIn } from '../evidence/lookup.ts';
 import { wholeFinding } from '../findings/build.ts';
-import { attemptedDryRun } from '../findings/dry-run.ts';
 import type { Finding } from '../findings/finding.ts';
-import { resourceOf } from '../fixes/check.ts';
 import type { Jq } from '../jq/jq.ts';
 import { isSecret, type KubeObject, refOf } from '../object/resource.ts';
 import { stateOf } from '../oncall/state.ts';
@@ -59,7 +58,7 @@ export async function diagnose(given: Evidence, { jq }: { readonly jq: Jq }): Pr
   const findings = found.map((finding) => withFailedRules(evidence, finding, jq));
   const targets = findings
     .filter(({ path, consequences, cause }) => path.length + consequences.length > 0 || cause === 'unknown')
-    .map((finding) => resourceOf({ evidence }, finding)?.target);
+    .map((finding) => resourceIn(evidence, finding.resource)?.target);
   return {
     evidence,
     findings,

@@ -1,8 +1,11 @@
 // From findings to checked fixes, one of them recommended.
 import { CAUSES } from '../causes/all.ts';
+import type { Evidence, Experiment, ResourceEvidence } from '../evidence/evidence.ts';
+import { resourceIn } from '../evidence/lookup.ts';
 import type { Finding } from '../findings/finding.ts';
-import { checkProposal, resourceOf } from '../fixes/check.ts';
+import { checkProposal } from '../fixes/check.ts';
 import type { Fix, FixKind, Proposal } from '../fixes/fix.ts';
+import { createPlayer } from '../fixes/play.ts';
 import { withSideEffects } from '../fixes/side-effects.ts';
 import type { Situation } from '../fixes/stage.ts';
 import type { Subject } from '../fixes/subject.ts';
@@ -10,7 +13,7 @@ import type { Jq } from '../jq/jq.ts';
 import { applyEdits } from '../object/edit.ts';
 import { groupBy } from '../object/group-by.ts';
 import { fieldName } from '../object/path.ts';
-import { resourceKey } from '../object/resource.ts';
+import { type KubeObject, resourceKey } from '../object/resource.ts';
 import { dryRunsWanted } from './diagnose.ts';
 import type { Diagnosis, Plan } from './diagnosis.ts';
 import { replacingFailedRules } from './failed-rules.ts';
@@ -28,19 +31,31 @@ function fixKeyOf(finding: Finding): string {
   return JSON.stringify([resourceKey(resource), cause, writer.name, isInDoubt && fieldName(path)]);
 }
 
-/** Checks proposals that come in order of preference, and recommends the first that is sound. */
-function checkedFixes(
-  situation: Situation,
-  findings: readonly Finding[],
-  proposals: readonly Proposal[],
-  jq: Jq,
-): Fix[] {
+/** Of proposals that come in order of preference. */
+const preferred = <Each extends Proposal>(proposals: readonly Each[]): Each | undefined =>
+  proposals.find(({ drawback }) => !drawback) ?? proposals[0];
+
+interface Proposed {
+  readonly findings: readonly Finding[];
+  readonly resource: ResourceEvidence | undefined;
+  readonly proposals: readonly Proposal[];
+}
+
+/** A diagnosis with fixes that are not checked yet. */
+export interface Draft {
+  readonly diagnosis: Diagnosis;
+  readonly proposed: readonly Proposed[];
+  /** The dry runs that the plan will want if its preferred fixes hold. */
+  readonly wanted: readonly Experiment[];
+}
+
+function checkedFixes(situation: Situation, { findings, proposals }: Proposed, jq: Jq): Fix[] {
+  const play = createPlayer();
   const checked = proposals.map((proposal) => ({
     ...proposal,
-    check: checkProposal(situation, findings, proposal, { jq }),
+    check: checkProposal(situation, findings, proposal, { jq, play }),
   }));
-  const sound = checked.filter(({ check }) => check.verdict !== 'fails');
-  const best = sound.find(({ drawback }) => !drawback) ?? sound[0];
+  const best = preferred(checked.filter(({ check }) => check.verdict !== 'fails'));
   const settles = findings.map(({ id }) => id);
   return checked
     .map((fix) => ({ ...fix, settles, recommended: fix === best }))
@@ -57,29 +72,42 @@ function proposalsFor(diagnosis: Diagnosis, subject: Subject): Proposal[] {
 const expressionsIn = ({ change }: Proposal): string[] =>
   (change?.addRules ?? []).flatMap((rule) => rule.jqPathExpressions ?? []);
 
-export function planFixes(diagnosis: Diagnosis, { jq }: { readonly jq: Jq }): Plan {
+const editedManifest = ({ resource }: Proposed, proposal: Proposal | undefined): KubeObject | null =>
+  proposal?.edits?.length ? applyEdits(resource?.target ?? null, proposal.edits) : null;
+
+export function draftFixes(diagnosis: Diagnosis, { jq }: { readonly jq: Jq }): Draft {
   const { evidence } = diagnosis;
   const proposed = groupBy(diagnosis.findings, fixKeyOf).map((findings) => {
-    const resource = resourceOf(diagnosis, findings[0]);
+    const resource = resourceIn(evidence, findings[0].resource);
     return { findings, resource, proposals: proposalsFor(diagnosis, { evidence, resource, findings, jq }) };
   });
+  const manifests = proposed.map((each) => editedManifest(each, preferred(each.proposals)));
+  return { diagnosis, proposed, wanted: dryRunsWanted(evidence, manifests) };
+}
+
+/** `evidence` is the diagnosis's own, with any dry runs of fixes since. Those have no bearing on the findings. */
+export function checkDraft(draft: Draft, evidence: Evidence, { jq }: { readonly jq: Jq }): Plan {
+  const { proposed } = draft;
+  const diagnosis = { ...draft.diagnosis, evidence };
   jq.confirmAll(
     proposed.flatMap(({ proposals }) => proposals.flatMap(expressionsIn)),
     proposed[0]?.resource?.live ?? {},
   );
-  const planned = proposed.map((each) => ({
-    ...each,
-    fixes: checkedFixes(diagnosis, each.findings, each.proposals, jq),
-  }));
+  const planned = proposed.map((each) => ({ ...each, fixes: checkedFixes(diagnosis, each, jq) }));
   const fixesOf = new Map(planned.flatMap(({ findings, fixes }) => findings.map((finding) => [finding, fixes])));
-  const edited = planned.flatMap(({ resource, fixes }) =>
-    fixes
-      .filter(({ recommended, edits }) => recommended && edits?.length)
-      .map(({ edits = [] }) => applyEdits(resource?.target ?? null, edits)),
+  const manifests = planned.map((each) =>
+    editedManifest(
+      each,
+      each.fixes.find(({ recommended }) => recommended),
+    ),
   );
   return {
     ...diagnosis,
     findings: diagnosis.findings.map((finding) => ({ ...finding, fixes: fixesOf.get(finding) ?? [] })),
-    wanted: [...diagnosis.wanted, ...dryRunsWanted(evidence, edited)],
+    wanted: [...diagnosis.wanted, ...dryRunsWanted(evidence, manifests)],
   };
 }
+
+/** With the dry runs that there are. */
+export const planFixes = (diagnosis: Diagnosis, tools: { readonly jq: Jq }): Plan =>
+  checkDraft(draftFixes(diagnosis, tools), diagnosis.evidence, tools);

@@ -1,12 +1,13 @@
 // Edits of rendered manifests as entries for `patches` in a kustomization.
 import { TRACKING_ID } from '../evidence/application.ts';
 import type { Evidence } from '../evidence/evidence.ts';
+import { resourceIn } from '../evidence/lookup.ts';
 import type { Fix } from '../fixes/fix.ts';
 import { applyEdits, type ManifestEdit } from '../object/edit.ts';
 import { groupBy } from '../object/group-by.ts';
 import { dig, entriesOf, fingerprint, isEmptyValue, type JsonObject } from '../object/json.ts';
 import { type FieldPath, isItemStep, toPointer, valueAt, withValueAt } from '../object/path.ts';
-import { type KubeObject, type ResourceRef, resourceKey, sameResource } from '../object/resource.ts';
+import { type KubeObject, type ResourceRef, resourceKey } from '../object/resource.ts';
 import { toYaml } from '../object/yaml.ts';
 import { indented, yamlComment } from '../report/change.ts';
 import { commentLines, withInstructions } from './cautions.ts';
@@ -86,7 +87,7 @@ function entries(choices: [Choice, ...Choice[]]): string[] {
   const all = choices.flatMap(({ fix }) => (fix.edits ?? []).map((edit) => ({ edit, title: fix.title })));
   return groupBy(all, ({ edit }) => resourceKey(edit.resource)).flatMap((group) => {
     const { resource } = group[0].edit;
-    const target = evidence.app.resources.find(({ ref }) => sameResource(ref, resource))?.target;
+    const target = resourceIn(evidence, resource)?.target;
     if (!target) return [];
     const edits = groupBy(group, ({ edit }) => fingerprint(edit as unknown as JsonObject)).map(([{ edit }]) => edit);
     const patch = toYaml(patchOf(withoutTrackingMark(target, evidence), edits));

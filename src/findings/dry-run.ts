@@ -1,9 +1,6 @@
-// What a dry run of git's manifest says about one field.
-import { recordedDryRun } from '../compare/reproduce.ts';
-import type { DryRun, Evidence } from '../evidence/evidence.ts';
+import type { DryRun } from '../evidence/evidence.ts';
 import { dig, entriesOf, equal, isEmptyValue, isList, isObject, type Json } from '../object/json.ts';
 import { valueAt } from '../object/path.ts';
-import type { KubeObject } from '../object/resource.ts';
 import type { Schema } from '../object/schema.ts';
 import type { Clue, Difference } from './finding.ts';
 import { atomicAncestor } from './list-keys.ts';
@@ -46,10 +43,3 @@ export function dryRunFacts(
   const keepsGit = awaitsSync || (git === undefined ? dryRunValue === undefined : isFaithful(dryRunValue, git));
   return { dryRun: keepsGit ? 'keeps-git' : 'changes', dryRunValue };
 }
-
-/** The dry run of this manifest, or else the attempt that says why there is none. */
-export const attemptedDryRun = (evidence: Evidence, manifest: KubeObject): DryRun | undefined =>
-  recordedDryRun(evidence, manifest) ??
-  evidence.app.dryRuns?.find(
-    ({ request }) => request.metadata.name === manifest.metadata.name && equal(request, manifest),
-  );

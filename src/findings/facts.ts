@@ -1,7 +1,7 @@
 // What the evidence says about one differing field, before anyone is blamed.
 import { isBuiltIn } from '../compare/built-in.ts';
-import { recordedDryRun } from '../compare/reproduce.ts';
 import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
+import { recordedDryRun } from '../evidence/lookup.ts';
 import { contains, equal } from '../object/json.ts';
 import { toPointer, valueAt } from '../object/path.ts';
 import { type KubeObject, LAST_APPLIED, lastAppliedOf } from '../object/resource.ts';

@@ -1,12 +1,12 @@
 // The evidence about a field as the walk shows it: one rung a line.
 
 import { gapAbout } from '../evidence/evidence.ts';
+import { attemptedDryRun } from '../evidence/lookup.ts';
 import { holdsMask } from '../evidence/mask.ts';
 import { isItemStep } from '../object/path.ts';
 import { isSecret } from '../object/resource.ts';
 import { series } from '../text/words.ts';
 import { clue } from './attribution.ts';
-import { attemptedDryRun } from './dry-run.ts';
 import { isScaledToZero } from './facts.ts';
 import type { Clue } from './finding.ts';
 import { shortRevision } from './sync-history.ts';

@@ -1,8 +1,8 @@
 // The questions of the Check step, each answered from the rehearsals. A `no` fails the fix, unless it is only a caution.
 
 import type { Evidence } from '../evidence/evidence.ts';
+import { attemptedDryRun } from '../evidence/lookup.ts';
 import { clue } from '../findings/attribution.ts';
-import { attemptedDryRun } from '../findings/dry-run.ts';
 import type { Clue } from '../findings/finding.ts';
 import { brief, meansTheSame } from '../findings/values.ts';
 import type { Jq } from '../jq/jq.ts';

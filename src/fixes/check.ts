@@ -1,12 +1,9 @@
-// The Check step: what Argo CD will say once a fix is in.
-import { configOf, withChange } from '../compare/config.ts';
 import { reproduces } from '../compare/reproduce.ts';
 import type { ResourceEvidence } from '../evidence/evidence.ts';
 import { clue } from '../findings/attribution.ts';
 import type { CauseId, Finding } from '../findings/finding.ts';
 import type { Jq } from '../jq/jq.ts';
 import { describePath } from '../object/path.ts';
-import { resourceKey } from '../object/resource.ts';
 import {
   type Answer,
   blindSpotAnswers,
@@ -17,9 +14,8 @@ import {
 } from './check-clues.ts';
 import type { Check, Proposal } from './fix.ts';
 import { harmToApp } from './other-resources.ts';
-import { play, worst } from './play.ts';
-import { type Rehearsal, rehearse } from './rehearse.ts';
-import { actIn, type Situation, type Stage, stageFor } from './stage.ts';
+import { createPlayer, type Player, worst } from './play.ts';
+import { actIn, type Situation, type Stage, stagesFor } from './stage.ts';
 
 /** Whether a fix of these works is decided by something other than the comparison and the apply. */
 const OUTSIDE_THE_MODEL: Partial<Record<CauseId, string>> = {
@@ -53,30 +49,6 @@ function whyUncheckable(
   return findings.map(({ cause }) => OUTSIDE_THE_MODEL[cause]).find(Boolean);
 }
 
-const resourceIndexes = new WeakMap<readonly ResourceEvidence[], Map<string, ResourceEvidence>>();
-
-export function resourceOf(
-  { evidence: { app } }: Pick<Situation, 'evidence'>,
-  { resource }: Pick<Finding, 'resource'>,
-): ResourceEvidence | undefined {
-  const index =
-    resourceIndexes.get(app.resources) ?? new Map(app.resources.map((each) => [resourceKey(each.ref), each]));
-  resourceIndexes.set(app.resources, index);
-  return resource ? index.get(resourceKey(resource)) : undefined;
-}
-
-function stagesFor(situation: Situation, settled: readonly Finding[], proposal: Proposal, jq: Jq): Stage[] {
-  const { evidence } = situation;
-  const isReverted = proposal.patchesApplication && evidence.app.owners?.length;
-  const config = proposal.change && !isReverted ? withChange(configOf(evidence), proposal.change) : configOf(evidence);
-  const resources = settled.some(({ resource }) => resource === null)
-    ? evidence.app.resources
-    : [...new Set([...settled, ...(proposal.edits ?? [])].flatMap((each) => resourceOf(situation, each) ?? []))];
-  return resources.map((resource) =>
-    stageFor(situation, resource, { config, jq, settled, writerStops: proposal.stopsWriter }),
-  );
-}
-
 const faithful = new WeakMap<ResourceEvidence, ReturnType<typeof reproduces>>();
 
 /** The model predicts nothing for a resource on which it disagrees with Argo CD today. */
@@ -97,18 +69,11 @@ function placementAnswers({ evidence }: Situation, { change, patchesApplication 
   return [{ ...clue(false, 'kubectl patch lasts', detail), fails: patchesApplication }];
 }
 
-export const rehearsalsOf = (
-  situation: Situation,
-  settled: readonly Finding[],
-  proposal: Proposal,
-  jq: Jq,
-): Rehearsal[] => stagesFor(situation, settled, proposal, jq).map((stage) => rehearse(stage, proposal));
-
 export function checkProposal(
   situation: Situation,
   settled: readonly Finding[],
   proposal: Proposal,
-  { jq }: { readonly jq: Jq },
+  { jq, play = createPlayer() }: { readonly jq: Jq; readonly play?: Player },
 ): Check {
   const { evidence } = situation;
   const uncheckable = whyUncheckable(settled, proposal);
@@ -117,7 +82,7 @@ export function checkProposal(
   const doubt = stages.map(disagreement).find(Boolean);
   if (doubt) return notChecked(doubt);
 
-  const { rehearsals, spots } = play(stages, settled, proposal);
+  const { rehearsals, spots } = play(stages, proposal);
   const [beforeSync, afterSync] = [worst(rehearsals, 'before'), worst(rehearsals, 'after')];
   const harm = proposal.change && harmToApp(evidence, proposal.change, jq);
   const answers: Answer[] = [

@@ -1,28 +1,30 @@
 // What a new way of comparing does to the rest of the app.
-import { type ConfigChange, configOf, withChange } from '../compare/config.ts';
+import { type ComparisonConfig, type ConfigChange, configOf, withChange } from '../compare/config.ts';
 import { typingProblem } from '../compare/merge/structured-merge.ts';
-import { compareResource, recordedDryRun, schemaOf } from '../compare/reproduce.ts';
-import type { Application } from '../evidence/application.ts';
+import { compareResource, schemaOf } from '../compare/reproduce.ts';
+import { SERVER_SIDE_APPLY, usesServerSideDiff } from '../compare/strategy.ts';
 import type { Evidence } from '../evidence/evidence.ts';
+import { recordedDryRun } from '../evidence/lookup.ts';
 import { isPaired, type PairedResource } from '../findings/facts.ts';
 import type { Jq } from '../jq/jq.ts';
 import { describeResource } from '../object/resource.ts';
-import { refusalsIn } from './play.ts';
 
-const known = new WeakMap<Application, Map<string, string | undefined>>();
+type Switch = 'server-side diff' | 'server-side apply';
 
-const isServerSideDiff = ({ addCompareOptions, parameters }: ConfigChange): boolean =>
-  addCompareOptions?.includes('ServerSideDiff=true') || parameters !== undefined;
+function switchBetween(before: ComparisonConfig, after: ComparisonConfig): Switch | undefined {
+  if (usesServerSideDiff(after) && !usesServerSideDiff(before)) return 'server-side diff';
+  const applies = ({ syncOptions }: ComparisonConfig): boolean => syncOptions.includes(SERVER_SIDE_APPLY);
+  return applies(after) && !applies(before) ? 'server-side apply' : undefined;
+}
 
 /** Server-side diff harms an object only by failing, and this tells at a fraction of the cost of modelling it. */
 const mayFailDryRun = (evidence: Evidence, resource: PairedResource): boolean =>
   typingProblem(resource.target, schemaOf(evidence, resource)) !== undefined ||
   (resource.status !== 'Synced' && recordedDryRun(evidence, resource.target)?.outcome !== 'accepted');
 
-function firstHarm(evidence: Evidence, change: ConfigChange, jq: Jq): string | undefined {
-  const config = withChange(configOf(evidence), change);
+function firstHarm(evidence: Evidence, config: ComparisonConfig, switched: Switch, jq: Jq): string | undefined {
   for (const resource of evidence.app.resources.filter(isPaired)) {
-    if (isServerSideDiff(change) && !mayFailDryRun(evidence, resource)) continue;
+    if (switched === 'server-side diff' && !mayFailDryRun(evidence, resource)) continue;
     const result = compareResource(evidence, resource, { jq, config });
     const name = describeResource(resource.ref);
     if (result.verdict === 'Unknown') return `${name} would make the app Unknown: ${result.reason}`;
@@ -33,13 +35,15 @@ function firstHarm(evidence: Evidence, change: ConfigChange, jq: Jq): string | u
   return undefined;
 }
 
+const known = new WeakMap<Evidence, Map<Switch, string | undefined>>();
+
 /** Rules name their own objects, so only a change of strategy is tried on all. Many fixes share one, hence the cache. */
 export function harmToApp(evidence: Evidence, change: ConfigChange, jq: Jq): string | undefined {
-  const isServerSideApply = change.addSyncOptions?.includes('ServerSideApply=true');
-  if (!isServerSideDiff(change) && !isServerSideApply) return undefined;
-  const results = known.get(evidence.app.application) ?? new Map<string, string | undefined>();
-  known.set(evidence.app.application, results);
-  const key = `${isServerSideDiff(change) ? 'diff' : 'apply'} ${refusalsIn(evidence)}`;
-  if (!results.has(key)) results.set(key, firstHarm(evidence, change, jq));
-  return results.get(key);
+  const config = withChange(configOf(evidence), change);
+  const switched = switchBetween(configOf(evidence), config);
+  if (!switched) return undefined;
+  const harms = known.get(evidence) ?? new Map<Switch, string | undefined>();
+  known.set(evidence, harms);
+  if (!harms.has(switched)) harms.set(switched, firstHarm(evidence, config, switched, jq));
+  return harms.get(switched);
 }

@@ -1,13 +1,9 @@
-// The costly part of a check, done once for each proposal.
+// The costly part of a check: the rehearsals of a proposal, and what it would hide.
+import { comparesAlike } from '../compare/strategy.ts';
 import type { SyncStatus } from '../evidence/application.ts';
-import type { Evidence } from '../evidence/evidence.ts';
-import type { Finding } from '../findings/finding.ts';
-import { equal } from '../object/json.ts';
-import { stringifyJson } from '../object/json-text.ts';
 import { type BlindSpots, blindSpotsOf } from './blind-spots.ts';
 import type { Proposal } from './fix.ts';
 import { type Rehearsal, rehearse } from './rehearse.ts';
-import { SERVER_SIDE_DIFF_FOR_ALL } from './settings.ts';
 import type { Stage } from './stage.ts';
 
 export function worst(rehearsals: readonly Rehearsal[], moment: 'before' | 'after'): SyncStatus {
@@ -17,40 +13,15 @@ export function worst(rehearsals: readonly Rehearsal[], moment: 'before' | 'afte
   );
 }
 
-export const refusalsIn = ({ app }: Evidence): number =>
-  app.dryRuns?.filter(({ outcome }) => outcome === 'refused').length ?? 0;
-
 interface Played {
   readonly rehearsals: readonly Rehearsal[];
   readonly spots: readonly BlindSpots[];
 }
 
-const played = new WeakMap<Finding, Map<string, Played>>();
+export type Player = (stages: readonly Stage[], proposal: Proposal) => Played;
 
-/** A plan is made again once its dry runs are in. Only a refusal among those changes a rehearsal, so the rest are kept. */
-export function play(stages: readonly Stage[], settled: readonly Finding[], proposal: Proposal): Played {
-  const [first] = settled;
-  const { edits, change, sync, stopsWriter, clearsLastApplied, patchesApplication } = proposal;
-  const refusals = stages[0] && refusalsIn(stages[0].evidence);
-  const key = stringifyJson([
-    settled.map(({ id }) => id),
-    refusals,
-    edits,
-    // Whether server-side diff is turned on for this app or for all makes no difference here.
-    equal({ ...change }, { parameters: SERVER_SIDE_DIFF_FOR_ALL })
-      ? { addCompareOptions: ['ServerSideDiff=true'] }
-      : change,
-    sync,
-    stopsWriter,
-    clearsLastApplied,
-    patchesApplication,
-  ]);
-  const known = (first && played.get(first)) ?? new Map<string, Played>();
-  if (first) played.set(first, known);
-  const earlier = known.get(key);
-  const isSameStage = ({ stage }: Rehearsal, at: number): boolean =>
-    stage.resource === stages[at]?.resource && stage.evidence.app.application === stages[at].evidence.app.application;
-  if (earlier?.rehearsals.every(isSameStage)) return earlier;
+const play: Player = (stages, proposal) => {
+  const { change } = proposal;
   const rehearsals = stages.map((stage) => rehearse(stage, proposal));
   const mayBlind =
     change?.addRules?.length ||
@@ -60,7 +31,21 @@ export function play(stages: readonly Stage[], settled: readonly Finding[], prop
     mayBlind && worst(rehearsals, 'after') === 'Synced'
       ? rehearsals.filter(({ stage }) => stage.settled.length > 0)
       : [];
-  const result = { rehearsals, spots: probed.map(blindSpotsOf) };
-  known.set(key, result);
-  return result;
+  return { rehearsals, spots: probed.map(blindSpotsOf) };
+};
+
+const changesSettingsOnly = ({ change, edits, sync, stopsWriter, clearsLastApplied }: Proposal): boolean =>
+  change !== undefined && !edits && !sync && !stopsWriter && !clearsLastApplied;
+
+/** For the proposals of one finding. Server-side diff for its app and for all apps come to the same, and share a play. */
+export function createPlayer(): Player {
+  const earlier: Played[] = [];
+  return (stages, proposal) => {
+    const [stage] = stages;
+    if (!stage || !changesSettingsOnly(proposal)) return play(stages, proposal);
+    const alike = earlier.find(({ rehearsals: [first] }) => first && comparesAlike(first.stage.config, stage.config));
+    const played = alike ?? play(stages, proposal);
+    if (!alike) earlier.push(played);
+    return played;
+  };
 }

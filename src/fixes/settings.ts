@@ -11,7 +11,7 @@ import { parseYaml, toYaml } from '../object/yaml.ts';
 import type { Instruction, Proposal } from './fix.ts';
 import { fieldsOf, type Subject } from './subject.ts';
 
-export const SERVER_SIDE_DIFF_FOR_ALL = { 'controller.diff.server.side': 'true' };
+const SERVER_SIDE_DIFF_FOR_ALL = { 'controller.diff.server.side': 'true' };
 const INCLUDE_WEBHOOKS = 'IncludeMutationWebhook=true';
 
 const refresh = ({ app }: Evidence): Instruction => ({

@@ -1,20 +1,22 @@
 // One resource, its writers and an Argo CD configuration, ready to be compared and synced in the model.
 
 import { compare } from '../compare/compare.ts';
-import { type ComparisonConfig, configOf } from '../compare/config.ts';
-import { recordedDryRun } from '../compare/reproduce.ts';
+import { type ComparisonConfig, configOf, withChange } from '../compare/config.ts';
 import { writeAs } from '../compare/server/write.ts';
 import { applyModeOf } from '../compare/strategy.ts';
 import { type SyncResult, sync } from '../compare/sync.ts';
 import type { SyncStatus } from '../evidence/application.ts';
 import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
+import { recordedDryRun, resourceIn } from '../evidence/lookup.ts';
 import { differencesOf } from '../findings/differences.ts';
 import type { Difference, Finding } from '../findings/finding.ts';
+import { findingsOn } from '../findings/lookup.ts';
 import type { Jq } from '../jq/jq.ts';
 import { dig } from '../object/json.ts';
 import { isWithin } from '../object/path.ts';
-import { type KubeObject, sameResource } from '../object/resource.ts';
+import type { KubeObject } from '../object/resource.ts';
 import { type Schema, schemaFor } from '../object/schema.ts';
+import type { Proposal } from './fix.ts';
 import { type Actor, actorsOf } from './reenact.ts';
 
 /** An app's evidence with all its findings. A Diagnosis is one. */
@@ -43,12 +45,9 @@ interface StageOptions {
 }
 
 export function stageFor({ evidence, findings }: Situation, resource: ResourceEvidence, options: StageOptions): Stage {
-  const isHere = (finding: Finding): boolean =>
-    finding.resource !== null &&
-    finding.resource.name === resource.ref.name &&
-    sameResource(finding.resource, resource.ref);
-  const settled = options.settled.filter(isHere);
-  const others = findings.filter((finding) => isHere(finding) && !settled.some(({ id }) => id === finding.id));
+  const settled = findingsOn(options.settled, resource.ref);
+  const settledIds = new Set(settled.map(({ id }) => id));
+  const others = findingsOn(findings, resource.ref).filter(({ id }) => !settledIds.has(id));
   const kind = resource.target ?? resource.live;
   return {
     evidence,
@@ -60,6 +59,18 @@ export function stageFor({ evidence, findings }: Situation, resource: ResourceEv
     settled,
     others,
   };
+}
+
+/** The resources that a proposal touches, each under the configuration that it leads to. */
+export function stagesFor(situation: Situation, settled: readonly Finding[], proposal: Proposal, jq: Jq): Stage[] {
+  const { evidence } = situation;
+  const isReverted = proposal.patchesApplication && evidence.app.owners?.length;
+  const config = proposal.change && !isReverted ? withChange(configOf(evidence), proposal.change) : configOf(evidence);
+  const named = [...settled, ...(proposal.edits ?? [])].flatMap(({ resource }) => resourceIn(evidence, resource) ?? []);
+  const resources = settled.some(({ resource }) => resource === null) ? evidence.app.resources : [...new Set(named)];
+  return resources.map((resource) =>
+    stageFor(situation, resource, { config, jq, settled, writerStops: proposal.stopsWriter }),
+  );
 }
 
 export const actIn = (turn: Actor['turn'], { actors }: Stage, object: KubeObject): KubeObject =>

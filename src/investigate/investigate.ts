@@ -1,7 +1,7 @@
 // The loop between a source and the diagnosis: gather, diagnose, run the experiments that are wanted, diagnose again.
 import { diagnose } from '../diagnosis/diagnose.ts';
 import type { Diagnosis, Plan } from '../diagnosis/diagnosis.ts';
-import { planFixes } from '../diagnosis/plan.ts';
+import { checkDraft, draftFixes } from '../diagnosis/plan.ts';
 import type { Application } from '../evidence/application.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Jq } from '../jq/jq.ts';
@@ -29,18 +29,22 @@ const MOST_ROUNDS = 3;
 /** An early diagnosis is worth its cost only where the rest keeps the user waiting. */
 const PATIENCE_MS = 200;
 
+async function withExperiments(source: Source, diagnosis: Diagnosis, { onProgress, signal }: Tools): Promise<Evidence> {
+  if (diagnosis.wanted.length === 0) return diagnosis.evidence;
+  signal?.throwIfAborted();
+  onProgress?.({ step: 'Trying dry runs', diagnosis });
+  return source.run(diagnosis.evidence, diagnosis.wanted, signal);
+}
+
 async function settle<Result extends Diagnosis>(
   source: Source,
   first: Result,
-  again: (evidence: Evidence) => Promise<Result>,
-  { onProgress, signal }: Tools,
+  again: (evidence: Evidence) => Result | Promise<Result>,
+  tools: Tools,
 ): Promise<Result> {
   let result = first;
-  for (let round = 0; round < MOST_ROUNDS && result.wanted.length > 0; round++) {
-    signal?.throwIfAborted();
-    onProgress?.({ step: 'Trying dry runs', diagnosis: result });
-    result = await again(await source.run(result.evidence, result.wanted, signal));
-  }
+  for (let round = 0; round < MOST_ROUNDS && result.wanted.length > 0; round++)
+    result = await again(await withExperiments(source, result, tools));
   return result;
 }
 
@@ -77,17 +81,29 @@ async function gatherReporting(
   }
 }
 
-/** Builds and checks the fixes for a diagnosis, with the dry runs that their checks want. */
-export function completePlan(source: Source, diagnosis: Diagnosis, tools: Tools): Promise<Plan> {
-  const { jq } = tools;
-  return settle(
-    source,
-    planFixes(diagnosis, { jq }),
-    // Dry runs of fixes have no bearing on the findings.
-    async (evidence) =>
-      planFixes(diagnosis.wanted.length > 0 ? await diagnose(evidence, { jq }) : { ...diagnosis, evidence }, { jq }),
-    tools,
+interface PlanTools extends Tools {
+  /** Gets the plan as it stands without its dry runs, where those keep the user waiting. */
+  readonly onEarlyPlan?: (plan: Plan) => void;
+}
+
+/** Builds and checks the fixes for a diagnosis. Their dry runs go first, so that one round of checks mostly does. */
+export async function completePlan(source: Source, given: Diagnosis, tools: PlanTools): Promise<Plan> {
+  const { jq, onEarlyPlan } = tools;
+  const diagnosis = await settle(source, given, (evidence) => diagnose(evidence, { jq }), tools);
+  const draft = draftFixes(diagnosis, { jq });
+  const check = (evidence: Evidence): Plan => checkDraft(draft, evidence, { jq });
+  const reportEarly = (): void => {
+    try {
+      onEarlyPlan?.(check(diagnosis.evidence));
+    } catch {
+      // The final check will meet the same fault, and report it.
+    }
+  };
+  const waiting = onEarlyPlan && setTimeout(reportEarly, PATIENCE_MS);
+  const evidence = await withExperiments(source, { ...diagnosis, wanted: draft.wanted }, tools).finally(() =>
+    clearTimeout(waiting),
   );
+  return settle(source, check(evidence), check, tools);
 }
 
 export function investigate(

@@ -1,6 +1,7 @@
 // What the cluster would make of the manifests that another revision changes, by a dry run of each.
-import { compareResource, recordedDryRun } from '../compare/reproduce.ts';
+import { compareResource } from '../compare/reproduce.ts';
 import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
+import { recordedDryRun } from '../evidence/lookup.ts';
 import type { Jq } from '../jq/jq.ts';
 import { stringifyJson } from '../object/json-text.ts';
 import { withValueAt } from '../object/path.ts';

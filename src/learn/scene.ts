@@ -2,9 +2,9 @@
 import { diagnose } from '../diagnosis/diagnose.ts';
 import type { Diagnosis } from '../diagnosis/diagnosis.ts';
 import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
+import { resourceIn } from '../evidence/lookup.ts';
 import { packageFile } from '../explain/package-files.ts';
 import type { Finding } from '../findings/finding.ts';
-import { resourceOf } from '../fixes/check.ts';
 import { createJq, type Jq } from '../jq/jq.ts';
 import { readSnapshot } from '../sources/snapshot/read.ts';
 import { unpackSnapshot } from '../sources/snapshot/snapshot.ts';
@@ -28,7 +28,7 @@ export async function sceneOf(app: string): Promise<Scene> {
 /** What an exercise is about: the findings at or below a pointer, and their resource. */
 export function subjectOf({ diagnosis }: Scene, field = ''): { findings: Finding[]; resource: ResourceEvidence } {
   const findings = diagnosis.findings.filter(({ pointer }) => pointer.startsWith(field));
-  const resource = findings[0] && resourceOf(diagnosis, findings[0]);
+  const resource = findings[0] && resourceIn(diagnosis.evidence, findings[0].resource);
   if (!resource) throw new Error(`The exercise is about a difference that the app does not have: "${field}".`);
   return { findings, resource };
 }

@@ -14,20 +14,26 @@ export const isScalar = (value: Json | undefined): value is Scalar =>
   value === null || (value !== undefined && typeof value !== 'object');
 
 /** Looks a key up without reaching the prototype: `constructor` and `__proto__` are ordinary keys. */
-export const own = <Value>(record: Readonly<Record<string, Value>> | undefined, key: string): Value | undefined =>
-  record && Object.hasOwn(record, key) ? record[key] : undefined;
+export function own<Value>(record: Readonly<Record<string, Value>> | undefined, key: string): Value | undefined {
+  const value = record?.[key];
+  // All else that an object inherits is a function, so the slower test is seldom needed.
+  const mayBeInherited = typeof value === 'function' || key === '__proto__';
+  return mayBeInherited && record && !Object.hasOwn(record, key) ? undefined : value;
+}
+
+export const fieldOf = (value: Json | undefined, key: string): Json | undefined =>
+  isObject(value) ? own(value, key) : undefined;
 
 /** The value below `keys`, or undefined where any step is missing or is no object. */
-export const dig = (value: Json | undefined, ...keys: string[]): Json | undefined =>
-  keys.reduce((parent, key) => (isObject(parent) ? own(parent, key) : undefined), value);
+export const dig = (value: Json | undefined, ...keys: string[]): Json | undefined => keys.reduce(fieldOf, value);
 
 export function textAt(value: Json | undefined, ...keys: string[]): string | undefined {
-  const found = dig(value, ...keys);
+  const found = keys.reduce(fieldOf, value);
   return typeof found === 'string' ? found : undefined;
 }
 
 export function listAt(value: Json | undefined, ...keys: string[]): readonly Json[] {
-  const found = dig(value, ...keys);
+  const found = keys.reduce(fieldOf, value);
   return isList(found) ? found : [];
 }
 
@@ -44,20 +50,20 @@ export function entriesOf(value: Json | undefined): [string, Json][] {
   return entries;
 }
 
-/** A copy with `key` set, or removed when `value` is undefined. */
-export const withKey = (object: JsonObject, key: string, value: Json | undefined): JsonObject =>
-  value === undefined
-    ? Object.fromEntries(entriesOf(object).filter(([each]) => each !== key))
-    : { ...object, [key]: value };
-
 export function equal(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b) return true;
   if (isList(a)) return isList(b) && a.length === b.length && a.every((item, index) => equal(item, b[index]));
   if (!isObject(a) || !isObject(b)) return false;
-  // Plain loops: every comparison spends much of its time here.
-  for (const key in a) if (!equal(a[key], own(b, key))) return false;
-  for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
-  return true;
+  let unmatched = 0;
+  for (const key in a) {
+    const value = a[key];
+    if (value === undefined) continue;
+    const other = own(b, key);
+    if (value !== other && !equal(value, other)) return false;
+    unmatched--;
+  }
+  for (const key in b) if (b[key] !== undefined) unmatched++;
+  return unmatched === 0;
 }
 
 /** Whether `whole` has all that `part` has. It may have more keys, but not more items. */
@@ -82,6 +88,8 @@ export function isEmptyValue(value: Json | undefined): boolean {
 export function fingerprint(value: Json | undefined): string {
   if (isList(value)) return `[${value.map(fingerprint).join(',')}]`;
   if (!isObject(value)) return typeof value === 'string' ? JSON.stringify(value) : String(value);
-  const entries = entriesOf(value).sort(([a], [b]) => (a < b ? -1 : 1));
-  return `{${entries.map(([key, each]) => `${JSON.stringify(key)}:${fingerprint(each)}`).join(',')}}`;
+  const fields = keysOf(value)
+    .sort()
+    .map((key) => `${JSON.stringify(key)}:${fingerprint(value[key])}`);
+  return `{${fields.join(',')}}`;
 }

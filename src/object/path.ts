@@ -1,6 +1,7 @@
 // The one way to name a field. A list item goes by its content where it can, so a path holds in git and in live alike.
-import { dig, entriesOf, equal, isList, isObject, type Json, type Scalar, withKey } from './json.ts';
+import { contains, entriesOf, equal, fieldOf, isList, isObject, type Json, type Scalar } from './json.ts';
 import { stringifyJson } from './json-text.ts';
+import { withKey } from './rewrite.ts';
 
 export type ItemStep =
   /** The item that has these values, such as `{ name: 'api' }`. */
@@ -18,25 +19,24 @@ export const isItemStep = (step: Step | undefined): step is ItemStep => typeof s
 export function indexIn(list: readonly Json[], step: ItemStep): number {
   if ('index' in step) return step.index < list.length ? step.index : -1;
   if ('value' in step) return list.findIndex((item) => equal(item, step.value));
-  const wanted = entriesOf(step.key);
-  return list.findIndex((item) => wanted.every(([key, value]) => dig(item, key) === value));
+  return list.findIndex((item) => contains(item, step.key));
 }
 
 export function childAt(parent: Json | undefined, step: Step): Json | undefined {
-  if (!isItemStep(step)) return dig(parent, step);
+  if (typeof step === 'string') return fieldOf(parent, step);
   return isList(parent) ? parent[indexIn(parent, step)] : undefined;
 }
 
 export const valueAt = (root: Json | undefined, path: FieldPath): Json | undefined => path.reduce(childAt, root);
 
-function replaced(root: Json | undefined, path: FieldPath, value: Json | undefined): Json | undefined {
-  const [step, ...rest] = path;
+function replaced(root: Json | undefined, path: FieldPath, value: Json | undefined, depth = 0): Json | undefined {
+  const step = path[depth];
   if (step === undefined) return value;
   const current = childAt(root, step);
   if (current === undefined && value === undefined) return root;
-  if (!isItemStep(step)) return withKey(isObject(root) ? root : {}, step, replaced(current, rest, value));
+  if (!isItemStep(step)) return withKey(isObject(root) ? root : {}, step, replaced(current, path, value, depth + 1));
   const list = isList(root) ? root : [];
-  const child = replaced(current ?? ('key' in step ? step.key : undefined), rest, value);
+  const child = replaced(current ?? ('key' in step ? step.key : undefined), path, value, depth + 1);
   const index = indexIn(list, step);
   return list.toSpliced(index < 0 ? list.length : index, 1, ...(child === undefined ? [] : [child]));
 }

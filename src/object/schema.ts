@@ -1,7 +1,7 @@
 // What the API server knows about a kind's fields, in a form small enough to bundle and to keep in a snapshot.
 import builtIn from './builtin-schemas.generated.json' with { type: 'json' };
 import { type Json, own } from './json.ts';
-import { type FieldPath, isItemStep, type Step } from './path.ts';
+import type { FieldPath, Step } from './path.ts';
 import type { KubeObject } from './resource.ts';
 
 export interface SchemaNode {
@@ -38,6 +38,8 @@ export interface SchemaSet {
 export interface Schema {
   readonly node: SchemaNode;
   readonly set: SchemaSet;
+  /** The places of its fields that have been asked for. */
+  readonly resolved: Map<string, Schema>;
 }
 
 export const BUILT_IN_SCHEMAS = builtIn as SchemaSet;
@@ -46,40 +48,67 @@ type Kind = Pick<KubeObject, 'apiVersion' | 'kind'>;
 
 export const schemaKey = ({ apiVersion, kind }: Kind): string => `${apiVersion}/${kind}`;
 
-const resolvedNodes = new WeakMap<SchemaNode, Schema>();
+/** Nodes that all have the same keys in the same order are much quicker to read. */
+const BLANK: Record<keyof SchemaNode, undefined> = {
+  ref: undefined,
+  type: undefined,
+  format: undefined,
+  fields: undefined,
+  required: undefined,
+  values: undefined,
+  items: undefined,
+  open: undefined,
+  default: undefined,
+  atomic: undefined,
+  listType: undefined,
+  listKeys: undefined,
+  patchStrategy: undefined,
+  mergeKey: undefined,
+};
 
-function resolve(node: SchemaNode | undefined, set: SchemaSet): Schema | undefined {
-  if (!node?.ref) return node && { node, set };
-  const known = resolvedNodes.get(node);
+const places = new WeakMap<SchemaNode, Schema>();
+
+/** The place that a node describes, with its definition looked up. */
+export function placeOf(node: SchemaNode, set: SchemaSet): Schema {
+  const known = places.get(node);
   if (known?.set === set) return known;
-  const resolved = { node: { ...own(set.definitions, node.ref), ...node }, set };
-  resolvedNodes.set(node, resolved);
-  return resolved;
+  const definition = node.ref ? own(set.definitions, node.ref) : undefined;
+  const place = { node: { ...BLANK, ...definition, ...node }, set, resolved: new Map() };
+  places.set(node, place);
+  return place;
 }
 
 /** The kind's schema in `set` alone. */
 export function schemaIn(set: SchemaSet | undefined, kind: Kind): Schema | undefined {
   const name = own(set?.kinds, schemaKey(kind));
-  return set && name !== undefined ? resolve(own(set.definitions, name), set) : undefined;
+  const node = name === undefined ? undefined : own(set?.definitions, name);
+  return set && node && placeOf(node, set);
 }
 
 /** The cluster's own schema for the kind, or else the bundled one. */
 export const schemaFor = (kind: Kind, cluster?: SchemaSet): Schema | undefined =>
   schemaIn(cluster, kind) ?? schemaIn(BUILT_IN_SCHEMAS, kind);
 
-export function childSchema(schema: Schema | undefined, step: Step): Schema | undefined {
-  if (!schema) return undefined;
-  const { items, fields, values } = schema.node;
-  return resolve(isItemStep(step) ? items : (own(fields, step) ?? values), schema.set);
+export const itemSchema = (schema: Schema | undefined): Schema | undefined =>
+  schema?.node.items && placeOf(schema.node.items, schema.set);
+
+/** The place of a field that the schema names, as opposed to a map's value. */
+export function fieldSchema(schema: Schema | undefined, key: string): Schema | undefined {
+  if (!schema?.node.fields) return undefined;
+  const known = schema.resolved.get(key);
+  if (known) return known;
+  const node = own(schema.node.fields, key);
+  return node && schema.resolved.set(key, placeOf(node, schema.set)).get(key);
 }
 
-export const itemSchema = (schema: Schema | undefined): Schema | undefined => childSchema(schema, { index: 0 });
+export function childSchema(schema: Schema | undefined, step: Step): Schema | undefined {
+  if (typeof step !== 'string') return itemSchema(schema);
+  return fieldSchema(schema, step) ?? (schema?.node.values && placeOf(schema.node.values, schema.set));
+}
 
 export const schemaAt = (schema: Schema | undefined, path: FieldPath): Schema | undefined =>
   path.reduce(childSchema, schema);
 
 /** Whether the schema is known and has no room for this key. */
-export function rejectsKey(schema: Schema | undefined, key: string): boolean {
-  const { fields, values, open } = schema?.node ?? {};
-  return fields !== undefined && !values && !open && !Object.hasOwn(fields, key);
-}
+export const rejectsKey = (schema: Schema | undefined, key: string): boolean =>
+  schema?.node.fields !== undefined && !schema.node.values && !schema.node.open && !fieldSchema(schema, key);

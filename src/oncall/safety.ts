@@ -2,7 +2,7 @@
 import { syncOptionsOf, syncStatusOf } from '../evidence/application.ts';
 import { type Evidence, gapAbout } from '../evidence/evidence.ts';
 import type { Finding } from '../findings/finding.ts';
-import { groupBy } from '../object/group-by.ts';
+import { findingsOn } from '../findings/lookup.ts';
 import { resourceKey } from '../object/resource.ts';
 import { hasFailed } from './activity.ts';
 import { fieldConcerns } from './risks/fields.ts';
@@ -40,15 +40,13 @@ function blindSpots(evidence: Evidence, findings: readonly Finding[]): Concern[]
 
 function concernsOf(evidence: Evidence, findings: readonly Finding[]): Concern[] {
   const { app } = evidence;
-  const keyOf = ({ resource }: Finding): string => resourceKey(resource ?? {});
-  const byResource = new Map(groupBy(findings, keyOf).map((group) => [keyOf(group[0]), group]));
   const skipsSynced = syncOptionsOf(app.application).includes('ApplyOutOfSyncOnly=true');
   const touched = app.resources.filter(({ status }) => !skipsSynced || status !== 'Synced');
   const toPrune = new Set(app.application.status?.resources?.filter((each) => each.requiresPruning).map(resourceKey));
   return [
     ...touched.flatMap((resource) => {
       const key = resourceKey(resource.ref);
-      const found = byResource.get(key) ?? [];
+      const found = findingsOn(findings, resource.ref);
       if (resource.target && !resource.live) return creating(resource, found);
       if (resource.target)
         return [

@@ -1,7 +1,8 @@
 // A source's options as the repo-server sees them: the Application's, under those of the .argocd-source files.
 import { type AppSource, appKey, instanceName } from '../evidence/application.ts';
-import { dig, entriesOf, isObject, type Json, type JsonObject, own, withKey } from '../object/json.ts';
+import { dig, entriesOf, isObject, type Json, type JsonObject, own } from '../object/json.ts';
 import { withValueAt } from '../object/path.ts';
+import { withKey } from '../object/rewrite.ts';
 import { type Draft, documentsIn } from './draft.ts';
 import { objectAtSpot, type Spot, withSpot } from './manifest-files.ts';
 import { placeAt } from './places.ts';

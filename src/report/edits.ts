@@ -1,6 +1,7 @@
 // A change to rendered manifests as a small YAML diff: only the changed lines and the keys that lead to them.
 import { diffArrays } from 'diff';
 import type { Evidence } from '../evidence/evidence.ts';
+import { resourceIn } from '../evidence/lookup.ts';
 import { applyEdits, type ManifestEdit } from '../object/edit.ts';
 import { groupBy } from '../object/group-by.ts';
 import { isList, isObject, type Json } from '../object/json.ts';
@@ -70,8 +71,7 @@ function objectDiff(before: KubeObject | null, edits: readonly ManifestEdit[]): 
 export function editDiff(evidence: Evidence, edits: readonly ManifestEdit[]): DiffLine[] {
   return groupBy(edits, (edit) => resourceKey(edit.resource)).flatMap((group): DiffLine[] => {
     const { resource } = group[0];
-    const key = resourceKey(resource);
-    const target = evidence.app.resources.find(({ ref }) => resourceKey(ref) === key)?.target ?? null;
+    const target = resourceIn(evidence, resource)?.target ?? null;
     return [{ mark: '#', text: printable(describeResource(resource)) }, ...objectDiff(target, group)];
   });
 }

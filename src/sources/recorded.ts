@@ -1,10 +1,15 @@
 // A source over evidence that is already complete: a snapshot, the demo, or two files.
 import { appKey } from '../evidence/application.ts';
 import type { DryRun, Evidence, Experiment } from '../evidence/evidence.ts';
+import { attemptedDryRun } from '../evidence/lookup.ts';
+import { lookupBy } from '../object/group-by.ts';
 import { equal } from '../object/json.ts';
+import { nameOf } from '../object/resource.ts';
 import { UserError } from '../text/errors.ts';
 import { appMatcher, findApp, sortedByName } from './select.ts';
 import type { Origin, Source } from './source.ts';
+
+const experimentsByName = lookupBy<Experiment>(({ manifest }) => nameOf(manifest));
 
 /** Adds a result for each experiment that has none yet. */
 export async function withResults(
@@ -12,13 +17,15 @@ export async function withResults(
   experiments: readonly Experiment[],
   run: (experiment: Experiment) => DryRun | Promise<DryRun>,
 ): Promise<Evidence> {
-  const known = evidence.app.dryRuns ?? [];
-  const fresh = experiments.filter(
-    ({ manifest }, position) =>
-      !known.some(({ request }) => equal(request, manifest)) &&
-      experiments.findIndex((other) => equal(other.manifest, manifest)) === position,
+  const isFirstOfItsKind = (experiment: Experiment): boolean =>
+    experimentsByName(experiments, nameOf(experiment.manifest)).find(({ manifest }) =>
+      equal(manifest, experiment.manifest),
+    ) === experiment;
+  const fresh = [...new Set(experiments)].filter(
+    (each) => !attemptedDryRun(evidence, each.manifest) && isFirstOfItsKind(each),
   );
   if (fresh.length === 0) return evidence;
+  const known = evidence.app.dryRuns ?? [];
   return { ...evidence, app: { ...evidence.app, dryRuns: [...known, ...(await Promise.all(fresh.map(run)))] } };
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { resourceOf } from '../../src/fixes/check.ts';
+import { resourceIn } from '../../src/evidence/lookup.ts';
 import { loopStages } from '../../src/fixes/loop.ts';
 import { fixOfKind, jq, recordedPlan } from '../support/diagnosing.ts';
 
@@ -7,7 +7,7 @@ async function loopOf(id, { selfHeal = true, changeFrom } = {}) {
   const plan = await recordedPlan(id);
   const [finding] = plan.findings;
   const change = changeFrom?.(fixOfKind(finding, 'ignore').change);
-  return loopStages(plan, resourceOf(plan, finding), { jq, selfHeal, change });
+  return loopStages(plan, resourceIn(plan.evidence, finding.resource), { jq, selfHeal, change });
 }
 
 test.each([

@@ -3,7 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { diagnose } from '../../src/diagnosis/diagnose.ts';
 import { planFixes } from '../../src/diagnosis/plan.ts';
 import { isApplied, isShown } from '../../src/fixes/blind-spots.ts';
-import { checkProposal, rehearsalsOf } from '../../src/fixes/check.ts';
+import { checkProposal } from '../../src/fixes/check.ts';
+import { rehearse } from '../../src/fixes/rehearse.ts';
+import { stagesFor } from '../../src/fixes/stage.ts';
 import { leavesOf } from '../../src/object/leaves.ts';
 import { withValueAt } from '../../src/object/path.ts';
 import { jq } from '../support/diagnosing.ts';
@@ -62,7 +64,7 @@ describe.each(recordedCases().filter(({ remedies }) => remedies?.length))('$id',
     if (remedy.afterSync !== 'Synced' || (remedy.release?.shown && !remedy.release.applied))
       expect(check.verdict).toBe('fails');
 
-    const [rehearsal] = rehearsalsOf(diagnosis, diagnosis.findings, proposal, jq);
+    const rehearsal = rehearse(stagesFor(diagnosis, diagnosis.findings, proposal, jq)[0], proposal);
     if (diagnosis.findings[0].cause === 'autoscaler')
       expect(rehearsal.liveValues.slice(0, 3)).toEqual(remedy.liveValues);
     if (!remedy.release) return;

@@ -1,17 +1,12 @@
 // JSON merge patches (RFC 7386), with which custom resources are compared and applied.
 import { entriesOf, equal, isObject, type Json, type JsonObject, keysOf, own } from '../../object/json.ts';
-import { withFields } from '../../object/rewrite.ts';
+import { withFieldsFrom } from '../../object/rewrite.ts';
 import { asObject } from '../values.ts';
 
 export function applyMergePatch(base: Json | undefined, patch: Json): Json {
   if (!isObject(patch)) return patch;
-  const object = asObject(base);
-  return withFields(
-    object,
-    entriesOf(patch).map(([key, value]) => [
-      key,
-      value === null ? undefined : applyMergePatch(own(object, key), value),
-    ]),
+  return withFieldsFrom(asObject(base), patch, (value, _, present) =>
+    value === null ? undefined : applyMergePatch(present, value),
   );
 }
 

@@ -1,7 +1,6 @@
 // The outcome of a three-way strategic merge patch, with which built-in kinds are compared and applied.
 import {
   dig,
-  entriesOf,
   equal,
   fingerprint,
   isList,
@@ -11,7 +10,7 @@ import {
   keysOf,
   own,
 } from '../../object/json.ts';
-import { mapFields, withFields } from '../../object/rewrite.ts';
+import { mapFields, withFieldsFrom } from '../../object/rewrite.ts';
 import { childSchema, itemSchema, type Schema } from '../../object/schema.ts';
 import { asList, asObject, Refusal } from '../values.ts';
 
@@ -66,11 +65,9 @@ export function inOrder(targetKeys: readonly string[], liveKeys: readonly string
 
 /** Items that share a key pair up from the last, but a change lands on the first of them, and a deletion takes them all. */
 function mergeItems(sides: Sides<readonly Json[]>, list: Schema | undefined): readonly Json[] {
-  const [lastApplied, target, live] = [
-    byKey(sides.lastApplied, list),
-    byKey(sides.target, list),
-    byKey(sides.live, list),
-  ];
+  const lastApplied = byKey(sides.lastApplied, list);
+  const target = byKey(sides.target, list);
+  const live = byKey(sides.live, list);
   const merged = new Map(live);
   for (const [key, items] of lastApplied) if (items.length > (target.get(key)?.length ?? 0)) merged.delete(key);
   const mergeItem = (applied: Json | undefined, item: Json, onto: Json | undefined): Json =>
@@ -81,10 +78,12 @@ function mergeItems(sides: Sides<readonly Json[]>, list: Schema | undefined): re
     ) ?? item;
   for (const [key, items] of target) {
     for (const [turn, item] of items.toReversed().entries()) {
-      const [applied, partner] = [lastApplied, live].map((side) => side.get(key)?.at(-1 - turn));
-      if (equal(mergeItem(applied, item, partner), partner)) continue;
+      const applied = lastApplied.get(key)?.at(-1 - turn);
+      const partner = live.get(key)?.at(-1 - turn);
+      const outcome = mergeItem(applied, item, partner);
+      if (equal(outcome, partner)) continue;
       const [first, ...others] = merged.get(key) ?? [];
-      merged.set(key, [mergeItem(applied, item, first), ...others]);
+      merged.set(key, [first === partner ? outcome : mergeItem(applied, item, first), ...others]);
     }
   }
   const keysIn = (items: readonly Json[]): string[] => items.map((item) => mergeKeyOf(item, list));
@@ -94,12 +93,20 @@ function mergeItems(sides: Sides<readonly Json[]>, list: Schema | undefined): re
 }
 
 function mergeFields({ lastApplied, target, live, seen }: Sides<JsonObject>, schema: Schema | undefined): JsonObject {
-  const dropped = keysOf(lastApplied).filter((key) => own(target, key) === undefined);
-  const declared = entriesOf(target).map(([key, value]): [string, Json | undefined] => {
-    const sides = { lastApplied: own(lastApplied, key), target: value, live: own(live, key), seen: own(seen, key) };
-    return [key, mergeValue(sides, childSchema(schema, key))];
-  });
-  return withFields(live, [...dropped.map((key): [string, undefined] => [key, undefined]), ...declared]);
+  const kept = withFieldsFrom(live, lastApplied, (_, key, present) =>
+    own(target, key) === undefined ? undefined : present,
+  );
+  return withFieldsFrom(kept, target, (value, key, present) =>
+    mergeValue(
+      {
+        lastApplied: own(lastApplied, key),
+        target: value,
+        live: present,
+        seen: seen === live ? present : own(seen, key),
+      },
+      childSchema(schema, key),
+    ),
+  );
 }
 
 function mergeValue(

@@ -1,10 +1,10 @@
 // The merge of server-side apply.
-import { entriesOf, isList, isObject, type Json, type JsonObject, keysOf, own } from '../../object/json.ts';
+import { isList, isObject, type Json, type JsonObject, keysOf } from '../../object/json.ts';
 import { describePath, type FieldPath } from '../../object/path.ts';
-import { withFields } from '../../object/rewrite.ts';
+import { withFieldsFrom } from '../../object/rewrite.ts';
 import { childSchema, itemSchema, type Schema, schemaAt } from '../../object/schema.ts';
 import { describeMisfit, misfitsOf } from '../server/decode.ts';
-import { asList, asObject, cachedBySchema } from '../values.ts';
+import { asList, asObject } from '../values.ts';
 import {
   ancestorsOf,
   type FieldSet,
@@ -13,27 +13,28 @@ import {
   itemName,
   minus,
   namesIn,
-  partsOf,
   union,
   withoutMembers,
 } from './field-set.ts';
 
 /** A list that has a key twice, or an item without one. */
-const badlyKeyedList: (value: Json, schema: Schema | undefined) => FieldPath | undefined = cachedBySchema(
-  (value: Json, schema) => {
-    const parts = schema ? partsOf(value, schema) : [];
-    if (
-      isList(value) &&
-      (new Set(parts.map(({ name }) => name)).size < parts.length || parts.some(({ name }) => name === 'k:{}'))
-    )
-      return [];
-    for (const part of parts) {
-      const path = badlyKeyedList(part.value, part.schema);
-      if (path) return [part.step, ...path];
+function badlyKeyedList(value: Json | undefined, schema: Schema | undefined): FieldPath | undefined {
+  if (!schema || !isGranular(value, schema)) return undefined;
+  if (isList(value)) {
+    const names = new Set(value.map((item) => itemName(item, schema)));
+    if (names.size < value.length || names.has('k:{}')) return [];
+    for (let index = 0; index < value.length; index++) {
+      const path = badlyKeyedList(value[index], itemSchema(schema));
+      if (path) return [{ index }, ...path];
     }
-    return undefined;
-  },
-);
+  } else if (isObject(value)) {
+    for (const key in value) {
+      const path = typeof value[key] === 'object' && badlyKeyedList(value[key], childSchema(schema, key));
+      if (path) return [key, ...path];
+    }
+  }
+  return undefined;
+}
 
 /** Why server-side apply cannot read the object, if it cannot. It does not look inside quantities and base64. */
 export function typingProblem(object: JsonObject, schema: Schema | undefined): string | undefined {
@@ -75,10 +76,7 @@ export function overlay(live: Json | undefined, applied: Json, schema: Schema | 
   if (applied === null) return asList(live).length + keysOf(live).length > 0 ? live : null;
   if (isList(live) && isList(applied)) return mergeItems(live, applied, schema);
   if (!isObject(live) || !isObject(applied)) return applied;
-  return withFields(
-    live,
-    entriesOf(applied).map(([key, value]) => [key, overlay(own(live, key), value, childSchema(schema, key))]),
-  );
+  return withFieldsFrom(live, applied, (value, key, present) => overlay(present, value, childSchema(schema, key)));
 }
 
 /** A field counts as owned while anything in it is. A list item must be owned itself. */

@@ -1,11 +1,11 @@
 // What is left of a value once Go has decoded it into its type and encoded it again.
 import { isMasked } from '../../evidence/mask.ts';
-import { entriesOf, isList, isObject, type Json, own } from '../../object/json.ts';
+import { isList, isObject, type Json, type JsonObject } from '../../object/json.ts';
 import { describePath, type FieldPath, type Step } from '../../object/path.ts';
 import { formatQuantity, parseQuantity } from '../../object/quantity.ts';
-import { mapFields, mapItems, withFields } from '../../object/rewrite.ts';
-import { childSchema, itemSchema, rejectsKey, type Schema } from '../../object/schema.ts';
-import { cachedBySchema } from '../values.ts';
+import { mapFields, mapItems, withFieldsFrom } from '../../object/rewrite.ts';
+import { childSchema, fieldSchema, itemSchema, rejectsKey, type Schema } from '../../object/schema.ts';
+import { cachedBySchema } from '../schema-cache.ts';
 import { isOmitted, zeroFields } from './go-fields.ts';
 
 export interface Misfit {
@@ -52,25 +52,32 @@ const isMiscased = (key: string, { node }: Schema): boolean =>
 
 const NONE: readonly Misfit[] = [];
 
-/** Every place where the value does not fit its schema. */
-export const misfitsOf: (value: Json, schema: Schema | undefined) => readonly Misfit[] = cachedBySchema(
-  (value: Json, schema): readonly Misfit[] => {
-    if (!schema || value === null) return NONE;
-    if (!fits(value, schema)) return [{ problem: 'wrong-type', path: [] }];
-    if (typeof value !== 'object') return NONE;
-    const found: Misfit[] = [];
-    const lookAt = (step: Step, child: Json): void => {
-      for (const each of misfitsOf(child, childSchema(schema, step)))
-        found.push({ ...each, path: [step, ...each.path] });
-    };
-    if (isList(value)) for (const [index, item] of value.entries()) lookAt({ index }, item);
-    for (const [key, child] of entriesOf(value)) {
+const under = (step: Step, misfits: readonly Misfit[]): Misfit[] =>
+  misfits.map((each) => ({ ...each, path: [step, ...each.path] }));
+
+const misfitsInside = cachedBySchema((value: JsonObject | readonly Json[], schema: Schema): readonly Misfit[] => {
+  const found: Misfit[] = [];
+  const lookAt = (step: Step, child: Json): void => {
+    const misfits = misfitsOf(child, childSchema(schema, step));
+    if (misfits.length > 0) for (const each of under(step, misfits)) found.push(each);
+  };
+  if (isList(value)) for (let index = 0; index < value.length; index++) lookAt({ index }, value[index] ?? null);
+  else
+    for (const key in value) {
+      const child = value[key];
+      if (child === undefined) continue;
       if (rejectsKey(schema, key)) found.push({ problem: 'unknown', path: [key], miscased: isMiscased(key, schema) });
       else lookAt(key, child);
     }
-    return found.length > 0 ? found : NONE;
-  },
-);
+  return found.length > 0 ? found : NONE;
+});
+
+/** Every place where the value does not fit its schema. */
+export function misfitsOf(value: Json, schema: Schema | undefined): readonly Misfit[] {
+  if (!schema || value === null) return NONE;
+  if (!fits(value, schema)) return [{ problem: 'wrong-type', path: [] }];
+  return typeof value === 'object' ? misfitsInside(value, schema) : NONE;
+}
 
 export const describeMisfit = ({ problem, path }: Misfit): string =>
   `${describePath(path)} ${problem === 'unknown' ? 'is not in the schema' : 'has a value of the wrong type'}`;
@@ -86,22 +93,21 @@ function scalarThroughGo(value: Json, { node }: Schema): Json {
   return node.format === 'byte' && typeof value === 'string' ? withoutLineBreaks(value) : value;
 }
 
+const partsThroughGo = cachedBySchema((value: JsonObject | readonly Json[], schema: Schema): Json => {
+  if (isList(value)) return mapItems(value, (item) => throughGoType(item, itemSchema(schema)));
+  const kept = mapFields(value, (child, key) => {
+    const field = fieldSchema(schema, key);
+    if (!field) return rejectsKey(schema, key) ? undefined : throughGoType(child, childSchema(schema, key));
+    const encoded = child === null ? null : throughGoType(child, field);
+    return isOmitted(schema, key, encoded) ? undefined : encoded;
+  });
+  return withFieldsFrom(kept, zeroFields(schema), (zero, key, present) =>
+    present === undefined ? throughGoType(zero, fieldSchema(schema, key)) : present,
+  );
+});
+
 /** Unknown fields and most empty values go, quantities become canonical, and structs that are no pointers appear. */
-export const throughGoType: (value: Json, schema: Schema | undefined) => Json = cachedBySchema(
-  (value: Json, schema): Json => {
-    if (!schema) return value;
-    if (isList(value)) return mapItems(value, (item) => throughGoType(item, itemSchema(schema)));
-    if (!isObject(value)) return scalarThroughGo(value, schema);
-    const kept = mapFields(value, (child, key) => {
-      if (rejectsKey(schema, key)) return undefined;
-      if (!own(schema.node.fields, key)) return throughGoType(child, childSchema(schema, key));
-      const encoded = child === null ? null : throughGoType(child, childSchema(schema, key));
-      return isOmitted(schema, key, encoded) ? undefined : encoded;
-    });
-    const missing = zeroFields(schema).filter(([key]) => own(kept, key) === undefined);
-    return withFields(
-      kept,
-      missing.map(([key, zero]) => [key, throughGoType(zero, childSchema(schema, key))]),
-    );
-  },
-);
+export function throughGoType(value: Json, schema: Schema | undefined): Json {
+  if (!schema) return value;
+  return typeof value === 'object' && value !== null ? partsThroughGo(value, schema) : scalarThroughGo(value, schema);
+}

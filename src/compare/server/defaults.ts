@@ -1,9 +1,10 @@
-import { entriesOf, isList, isObject, type Json, type JsonObject, keysOf, own, textAt } from '../../object/json.ts';
+import { isList, isObject, type Json, type JsonObject, keysOf, own, textAt } from '../../object/json.ts';
 import type { KubeObject } from '../../object/resource.ts';
-import { mapFields, mapItems, withFields } from '../../object/rewrite.ts';
+import { mapFields, mapItems, withFieldsFrom } from '../../object/rewrite.ts';
 import { childSchema, itemSchema, type Schema } from '../../object/schema.ts';
 import { goTypeName, hasGoType } from '../built-in.ts';
-import { asObject, cachedBySchema } from '../values.ts';
+import { perSchema, walkBySchema } from '../schema-cache.ts';
+import { asObject } from '../values.ts';
 import { throughGoType } from './decode.ts';
 import { DEFAULTS } from './default-table.ts';
 import { zeroFields } from './go-fields.ts';
@@ -11,64 +12,50 @@ import { zeroFields } from './go-fields.ts';
 const isUnset = (value: Json | undefined, key: string): boolean =>
   value === undefined || value === null || (key === 'targetPort' && !value);
 
-function filled(object: JsonObject, defaults: JsonObject): JsonObject {
-  const changes = entriesOf(defaults).map(([key, fallback]): [string, Json | undefined] => {
-    const value = own(object, key);
-    if (isObject(fallback))
-      return [key, isUnset(value, key) || isObject(value) ? filled(asObject(value), fallback) : value];
-    return [key, isUnset(value, key) ? fallback : value];
+const filled = (object: JsonObject, defaults: JsonObject): JsonObject =>
+  withFieldsFrom(object, defaults, (fallback, key, value) => {
+    if (isObject(fallback)) return isUnset(value, key) || isObject(value) ? filled(asObject(value), fallback) : value;
+    return isUnset(value, key) ? fallback : value;
   });
-  return withFields(object, changes);
-}
 
-const published = new WeakMap<object, [string, Json][]>();
-
-/** The defaults in the schema itself, for the keys that the object lacks. */
-function withPublishedDefaults(object: JsonObject, { node: { fields } }: Schema): JsonObject {
-  if (!fields) return object;
-  const defaults =
-    published.get(fields) ??
-    Object.entries(fields).flatMap(([key, node]): [string, Json][] =>
-      node.default === undefined ? [] : [[key, node.default]],
-    );
-  published.set(fields, defaults);
-  return withFields(
-    object,
-    defaults.filter(([key]) => (own(object, key) ?? null) === null),
-  );
-}
-
-const customDefaults: (value: Json, schema: Schema | undefined) => Json = cachedBySchema(
-  (value: Json, schema): Json => {
-    if (schema && isList(value)) return mapItems(value, (item) => customDefaults(item, itemSchema(schema)));
-    if (!schema || !isObject(value)) return value;
-    return mapFields(withPublishedDefaults(value, schema), (child, key) =>
-      customDefaults(child, childSchema(schema, key)),
-    );
-  },
+const publishedDefaults = perSchema(
+  ({ node }): JsonObject =>
+    Object.fromEntries(
+      Object.entries(node.fields ?? {}).flatMap(([key, field]) =>
+        field.default === undefined ? [] : [[key, field.default]],
+      ),
+    ),
 );
 
-const goDefaults: (value: Json, schema: Schema | undefined) => Json = cachedBySchema((value: Json, schema): Json => {
-  if (typeof value !== 'object') return value;
-  if (schema && isList(value)) {
+/** The defaults in the schema itself, for the keys that the object lacks. */
+const withPublishedDefaults = (object: JsonObject, schema: Schema): JsonObject =>
+  withFieldsFrom(object, publishedDefaults(schema), (fallback, _, value) => value ?? fallback);
+
+const customDefaults = walkBySchema((value, schema): Json => {
+  if (isList(value)) return mapItems(value, (item) => customDefaults(item, itemSchema(schema)));
+  return mapFields(withPublishedDefaults(value, schema), (child, key) =>
+    customDefaults(child, childSchema(schema, key)),
+  );
+});
+
+const goDefaults = walkBySchema((value, schema): Json => {
+  if (isList(value)) {
     const items = mapItems(value, (item) => goDefaults(item, itemSchema(schema)));
     // Argo CD adds defaults as a patch, which holds a list without a merge key whole, as Go encodes it.
     return items === value || schema.node.mergeKey ? items : throughGoType(items, schema);
   }
-  if (!schema?.node.fields || !isObject(value)) return value;
+  if (!schema.node.fields) return value;
   const defaults = own(DEFAULTS, goTypeName(schema) || (textAt(value, 'kind') ?? '')) ?? {};
   const object = filled(
     withPublishedDefaults(value, schema),
     typeof defaults === 'function' ? defaults(value) : defaults,
   );
-  const inAbsentStructs = zeroFields(schema).flatMap(([key, zero]): [string, Json][] => {
-    const struct = own(object, key) === undefined ? goDefaults(zero, childSchema(schema, key)) : undefined;
-    return struct && keysOf(struct).length > 0 ? [[key, struct]] : [];
+  const defaulted = mapFields(object, (child, key) => goDefaults(child, childSchema(schema, key)));
+  return withFieldsFrom(defaulted, zeroFields(schema), (zero, key, present) => {
+    if (present !== undefined) return present;
+    const struct = goDefaults(zero, childSchema(schema, key));
+    return keysOf(struct).length > 0 ? struct : undefined;
   });
-  return withFields(
-    mapFields(object, (child, key) => goDefaults(child, childSchema(schema, key))),
-    inAbsentStructs,
-  );
 });
 
 /** The object with the defaults that the API server fills in, and nothing taken away. */

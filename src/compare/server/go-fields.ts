@@ -1,8 +1,9 @@
 // Which empty values Go writes and which it leaves out. OpenAPI does not say, so the exceptions are listed here.
 // An entry is a field's name, or `Type.name` where types disagree.
-import { isList, isObject, type Json, keysOf } from '../../object/json.ts';
+import { isList, isObject, type Json, type JsonObject, keysOf } from '../../object/json.ts';
 import { childSchema, type Schema } from '../../object/schema.ts';
 import { goTypeName } from '../built-in.ts';
+import { perSchema } from '../schema-cache.ts';
 
 const names = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
@@ -42,20 +43,10 @@ export function isOmitted(parent: Schema, key: string, value: Json): boolean {
   return typeof value === 'number' || typeof value === 'boolean' ? isListed(PLAIN_NUMBERS, parent, key) : true;
 }
 
-const alwaysWritten = new WeakMap<object, readonly (readonly [string, Json])[]>();
-
 const ZEROS: Readonly<Record<string, Json>> = { object: {}, array: null, quantity: '0', 'int-or-string': 0 };
 
 /** The fields of a struct that Go writes whatever the input, each with its zero. */
-export function zeroFields(struct: Schema | undefined): readonly (readonly [string, Json])[] {
-  const fields = struct?.node.fields;
-  if (!fields) return [];
-  const zeros =
-    alwaysWritten.get(fields) ??
-    Object.keys(fields).flatMap((key): [string, Json][] => {
-      const zero = ZEROS[childSchema(struct, key)?.node.type ?? ''];
-      return zero !== undefined && isListed(ALWAYS_WRITTEN, struct, key) ? [[key, zero]] : [];
-    });
-  alwaysWritten.set(fields, zeros);
-  return zeros;
-}
+export const zeroFields = perSchema((struct): JsonObject => {
+  const written = Object.keys(struct.node.fields ?? {}).filter((key) => isListed(ALWAYS_WRITTEN, struct, key));
+  return Object.fromEntries(written.map((key) => [key, ZEROS[childSchema(struct, key)?.node.type ?? '']]));
+});

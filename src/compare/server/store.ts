@@ -1,19 +1,19 @@
-import { isList, isObject, type Json, listAt } from '../../object/json.ts';
+import { isList, type Json, listAt } from '../../object/json.ts';
 import type { KubeObject } from '../../object/resource.ts';
 import { mapFields, mapItems } from '../../object/rewrite.ts';
 import { childSchema, itemSchema, rejectsKey, type Schema } from '../../object/schema.ts';
 import { goTypeSchema, hasGoType } from '../built-in.ts';
+import { walkBySchema } from '../schema-cache.ts';
 import { withSecretData } from '../secret.ts';
-import { asObject, cachedBySchema } from '../values.ts';
+import { asObject } from '../values.ts';
 import { throughGoType } from './decode.ts';
 import { withDefaults } from './defaults.ts';
 
 const OBJECT_META = goTypeSchema('meta.v1.ObjectMeta');
 
 /** A custom resource loses the fields that its schema lacks, and the nulls in those that it has. */
-const pruned: (value: Json, schema: Schema | undefined) => Json = cachedBySchema((value: Json, schema): Json => {
-  if (schema && isList(value)) return mapItems(value, (item) => pruned(item, itemSchema(schema)));
-  if (!schema || !isObject(value)) return value;
+const pruned = walkBySchema((value, schema): Json => {
+  if (isList(value)) return mapItems(value, (item) => pruned(item, itemSchema(schema)));
   return mapFields(value, (child, key) => {
     const below = childSchema(schema, key);
     return rejectsKey(schema, key) || (below && child === null) ? undefined : pruned(child, below);

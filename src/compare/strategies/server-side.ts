@@ -107,15 +107,16 @@ function replyTo(input: ServerSideInput, context: ModelContext): Applied {
   return { object: validated(actual, object, schema), owners };
 }
 
+function withoutBookkeeping(object: KubeObject): KubeObject {
+  const metadata = without(without(object.metadata, 'managedFields'), 'resourceVersion');
+  return { ...object, metadata: without(metadata, 'annotations', LAST_APPLIED) };
+}
+
 /** The API server's own prediction, from a recorded dry run or else a modelled one. */
 export function serverSideDiff(input: ServerSideInput, context: ModelContext): Sides {
   const reply = replyTo(input, context);
   const includesWebhooks = context.config.compareOptions.includes('IncludeMutationWebhook=true');
   const predicted = includesWebhooks ? reply.object : withoutAdditions(reply, input, context.schema);
-  const finished = (side: KubeObject): KubeObject =>
-    [['managedFields'], ['resourceVersion'], ['annotations', LAST_APPLIED]].reduce(
-      (rest, keys) => without(rest, 'metadata', ...keys),
-      normalize(side, context),
-    );
+  const finished = (side: KubeObject): KubeObject => withoutBookkeeping(normalize(side, context));
   return { normalizedLive: finished(input.live), predictedLive: finished(remarshalled(predicted, context.schema)) };
 }

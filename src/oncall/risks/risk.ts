@@ -1,6 +1,6 @@
 import { SYNC_OPTIONS, syncOptionsOf } from '../../evidence/application.ts';
 import type { AppEvidence, DryRun, Evidence, ResourceEvidence } from '../../evidence/evidence.ts';
-import { attemptedDryRun } from '../../findings/dry-run.ts';
+import { attemptedDryRun } from '../../evidence/lookup.ts';
 import { annotationOptions, type ResourceRef } from '../../object/resource.ts';
 
 /** The worst first. */

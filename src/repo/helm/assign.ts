@@ -1,7 +1,8 @@
 // Writes values where they win: first in the app's own files, and last in its Application.
 import { holdsMask } from '../../evidence/mask.ts';
-import { dig, isList, isObject, isScalar, type Json, type JsonObject, textAt, withKey } from '../../object/json.ts';
+import { dig, isList, isObject, isScalar, type Json, type JsonObject, textAt } from '../../object/json.ts';
 import { describePath, type FieldPath, samePath, valueAt, withValueAt } from '../../object/path.ts';
+import { withKey } from '../../object/rewrite.ts';
 import { series } from '../../text/words.ts';
 import type { Draft } from '../draft.ts';
 import { locationOf, objectAtSpot, spotBelow, withSpot } from '../manifest-files.ts';

@@ -1,6 +1,7 @@
 // The values that a release is rendered with, each with its path.
-import { dig, entriesOf, isList, isObject, type Json, type JsonObject, withKey } from '../../object/json.ts';
+import { dig, entriesOf, isList, isObject, type Json, type JsonObject } from '../../object/json.ts';
 import { type FieldPath, isItemStep, valueAt, withValueAt } from '../../object/path.ts';
+import { withKey } from '../../object/rewrite.ts';
 import { noneIfBroken } from '../broken.ts';
 import { overlaid } from '../source-spec.ts';
 import { chartText } from './chart.ts';

@@ -55,12 +55,7 @@ export function createWork(services: Services): Work {
     ...createWatches(services),
     plan: (diagnosis) =>
       plans(appKey(diagnosis.evidence.app.application), diagnosis, ({ signal, publish }) =>
-        // What it reports on the way is the plan as it stands before its dry runs.
-        completePlan(source, diagnosis, {
-          jq,
-          signal,
-          onProgress: (early) => early.diagnosis && publish(early.diagnosis as Plan),
-        }),
+        completePlan(source, diagnosis, { jq, signal, onEarlyPlan: publish }),
       ),
     location(evidence, { id, resource, path }) {
       const { application } = evidence.app;

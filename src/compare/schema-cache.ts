@@ -1,0 +1,39 @@
+// Checking a fix runs the model many times, on objects that share most of their parts.
+import type { Json, JsonObject } from '../object/json.ts';
+import type { Schema } from '../object/schema.ts';
+
+/** For what depends on a place in a schema alone. */
+export function perSchema<Result extends object>(compute: (schema: Schema) => Result): (schema: Schema) => Result {
+  const results = new WeakMap<Schema, Result>();
+  return (schema) => {
+    const known = results.get(schema);
+    if (known) return known;
+    const result = compute(schema);
+    results.set(schema, result);
+    return result;
+  };
+}
+
+/** For what depends on an object or a list, by its identity, and on its place. */
+export function cachedBySchema<Value extends JsonObject | readonly Json[], Result>(
+  compute: (value: Value, schema: Schema) => Result,
+): (value: Value, schema: Schema) => Result {
+  const results = new WeakMap<Value, { schema: Schema; result: Result }>();
+  return (value, schema) => {
+    // A map of scalars is quicker to walk than to look up.
+    if (!(schema.node.fields ?? schema.node.items)) return compute(value, schema);
+    const known = results.get(value);
+    if (known?.schema === schema) return known.result;
+    const result = compute(value, schema);
+    results.set(value, { schema, result });
+    return result;
+  };
+}
+
+type Walk = (value: Json, schema: Schema | undefined) => Json;
+
+/** A cached rewrite that leaves alone the scalars, and all that has no schema. */
+export function walkBySchema(rewrite: (value: JsonObject | readonly Json[], schema: Schema) => Json): Walk {
+  const cached = cachedBySchema(rewrite);
+  return (value, schema) => (schema && typeof value === 'object' && value !== null ? cached(value, schema) : value);
+}
