@@ -8,8 +8,20 @@ const programs = new Map<string, (variables: Record<string, CelInput>) => unknow
 
 function toCel(value: Json): CelInput {
   if (isList(value)) return value.map(toCel);
-  if (isObject(value)) return new Map(entriesOf(value).map(([key, each]) => [key, toCel(each)]));
-  return typeof value === 'number' && Number.isInteger(value) ? BigInt(value) : value;
+  if (!isObject(value)) return typeof value === 'number' && Number.isInteger(value) ? BigInt(value) : value;
+  const fields = new Map<string, CelInput>();
+  for (const key in value) if (value[key] !== undefined) fields.set(key, toCel(value[key]));
+  return fields;
+}
+
+const converted = new WeakMap<JsonObject, CelInput>();
+
+/** Every condition of every webhook is asked about the same few objects. */
+function variableOf(value: Json): CelInput {
+  if (!isObject(value)) return toCel(value);
+  const known = converted.get(value) ?? toCel(value);
+  converted.set(value, known);
+  return known;
 }
 
 /** Undefined where the expression fails, or needs a variable or a function that is not here. */
@@ -18,7 +30,7 @@ export function evaluate(expression: string, variables: JsonObject): boolean | u
     const program = programs.get(expression) ?? plan(environment, parse(expression));
     programs.set(expression, program);
     const used = entriesOf(variables).filter(([name]) => expression.includes(name));
-    const result = program(Object.fromEntries(used.map(([name, value]) => [name, toCel(value)])));
+    const result = program(Object.fromEntries(used.map(([name, value]) => [name, variableOf(value)])));
     return typeof result === 'boolean' ? result : undefined;
   } catch {
     return undefined;

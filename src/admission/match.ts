@@ -39,12 +39,11 @@ function webhookCriteria(webhook: Json, request: AdmissionRequest): Criteria {
   return {
     rules,
     conditions: listAt(webhook, 'matchConditions'),
-    verdictOn: (operation) =>
-      allOf([
-        request.group === ADMISSION_GROUP ? no(`webhooks never see a ${request.kind}`) : PASSED,
-        rulesVerdict(rules, request, operation, textAt(webhook, 'matchPolicy')),
-        selectorsVerdict(webhook, request, operation),
-      ]),
+    verdictOn(operation) {
+      if (request.group === ADMISSION_GROUP) return no(`webhooks never see a ${request.kind}`);
+      const byRules = rulesVerdict(rules, request, operation, textAt(webhook, 'matchPolicy'));
+      return byRules.matches === 'no' ? byRules : allOf([byRules, selectorsVerdict(webhook, request, operation)]);
+    },
   };
 }
 

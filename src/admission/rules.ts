@@ -44,9 +44,11 @@ function scopeVerdict(rule: Json, { namespace }: AdmissionRequest): Verdict {
 }
 
 function ruleVerdict(rule: Json, request: AdmissionRequest, operation: Operation, matchPolicy?: string): Verdict {
+  const byResource = resourceVerdict(rule, request);
+  if (byResource.matches === 'no') return byResource;
   const names = wordsAt(rule, 'resourceNames');
   return allOf([
-    resourceVerdict(rule, request),
+    byResource,
     covers(rule, 'operations', operation) ? PASSED : no(`it runs on ${series(wordsAt(rule, 'operations'))} only`),
     versionVerdict(rule, request, matchPolicy),
     scopeVerdict(rule, request),

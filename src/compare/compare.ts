@@ -7,6 +7,7 @@ import type { ComparisonConfig } from './config.ts';
 import { inferredSchema } from './inferred-schema.ts';
 import type { ModelContext, ModelInput, Pair, Sides } from './model.ts';
 import { normalize, normalizeKind, normalizePair, remarshalled } from './normalize.ts';
+import { everyRuleOf } from './rule-match.ts';
 import { serverSideDiff } from './strategies/server-side.ts';
 import { structuredMergeDiff } from './strategies/structured-merge.ts';
 import { threeWayDiff } from './strategies/three-way.ts';
@@ -28,7 +29,7 @@ export type Comparison = { readonly strategy: Strategy } & (
 /** Why Argo CD can neither compare nor sync anything with this configuration, whatever its rules match. */
 export function configProblem(config: ComparisonConfig, jq: Jq): string | undefined {
   if (config.error) return `argocd-cm does not load: ${config.error}`;
-  for (const { jqPathExpressions = [] } of [...config.rules, ...config.systemRules.map(({ rule }) => rule)]) {
+  for (const { jqPathExpressions = [] } of everyRuleOf(config)) {
     for (const expression of jqPathExpressions) {
       const error = jq.compileError(expression);
       if (error) return `The jq expression ${expression} does not compile: ${error.message}.`;

@@ -1,8 +1,9 @@
 // What ignore rules take out of an object.
 import type { IgnoreRule } from '../evidence/application.ts';
 import type { JqPath } from '../jq/jq.ts';
+import { groupsOf } from '../object/group-by.ts';
 import { isList, isObject, type Json, type JsonObject } from '../object/json.ts';
-import { childAt, type FieldPath, pointerTokens, type Step } from '../object/path.ts';
+import { childAt, type FieldPath, pointerTokens, type Step, withValueAt } from '../object/path.ts';
 import { type KubeObject, refOf } from '../object/resource.ts';
 import { mapFields, mapItems } from '../object/rewrite.ts';
 import type { Schema } from '../object/schema.ts';
@@ -10,7 +11,7 @@ import { inferredSchema } from './inferred-schema.ts';
 import { changesBetween, type FieldSet, filtered, pathsOfMembers } from './merge/field-set.ts';
 import { typingProblem } from './merge/structured-merge.ts';
 import type { ModelContext, ModelInput, Pair } from './model.ts';
-import { managersCount, rulesFor } from './rule-match.ts';
+import { everyRuleOf, managersCount, ruleMatches, rulesFor } from './rule-match.ts';
 import { fieldsOwnedBy, ownersIn } from './server/owners.ts';
 
 /** The field that the pointer removes, if the object has it. A negative position counts from the end. */
@@ -34,17 +35,14 @@ const keyOf = (step: Step | undefined): string | number | undefined =>
   typeof step === 'object' ? ('index' in step ? step.index : undefined) : step;
 
 /** All at once, so that removing one item does not shift the others. Items go by position. */
-function withoutPaths<Root extends Json>(root: Root, paths: readonly FieldPath[]): Root {
-  if (paths.length === 0) return root;
-  const byStep = new Map<string | number | undefined, FieldPath[]>();
-  for (const [step, ...rest] of paths) {
-    const group = byStep.get(keyOf(step));
-    if (group) group.push(rest);
-    else byStep.set(keyOf(step), [rest]);
-  }
+function withoutPaths<Root extends Json>(root: Root, paths: readonly FieldPath[], depth = 0): Root {
+  const only = paths[0];
+  if (!only) return root;
+  if (paths.length === 1) return withValueAt(root, only.slice(depth), undefined);
+  const byStep = groupsOf(paths, (path) => keyOf(path[depth]));
   const visit = (child: Json, key: string | number): Json | undefined => {
     const below = byStep.get(key) ?? [];
-    return below.some((path) => path.length === 0) ? undefined : withoutPaths(child, below);
+    return below.some((path) => path.length === depth + 1) ? undefined : withoutPaths(child, below, depth + 1);
   };
   return (isList(root) ? mapItems(root, visit) : isObject(root) ? mapFields(root, visit) : root) as Root;
 }
@@ -74,8 +72,10 @@ function removals(
   return rest.kind === undefined ? { rest: object, steps: [] } : { rest, steps };
 }
 
-const rulesOn = (object: KubeObject, { config }: JqContext): IgnoreRule[] =>
-  rulesFor(config, refOf(object)).map(({ rule }) => rule);
+function rulesOn(object: KubeObject, { config }: JqContext): IgnoreRule[] {
+  const ref = refOf(object);
+  return everyRuleOf(config).filter((rule) => ruleMatches(rule, ref));
+}
 
 /** The object without what the pointers and jq expressions of the matching rules address. */
 export const withoutIgnored = (object: KubeObject, context: JqContext): KubeObject =>
@@ -93,6 +93,7 @@ export function fieldsOfManagers(
 }
 
 export function hiddenByManagers(pair: Pair, { config, schema }: Pick<ModelContext, 'config' | 'schema'>): FieldSet {
+  if (!everyRuleOf(config).some((rule) => rule.managedFieldsManagers?.length)) return new Set();
   const ref = refOf(pair.target);
   const rules = rulesFor(config, ref).filter((each) => managersCount(each, ref));
   return fieldsOfManagers(

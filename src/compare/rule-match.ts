@@ -17,6 +17,10 @@ export const ruleMatches = (rule: IgnoreRule, ref: ResourceRef): boolean =>
   matchesGlob(rule.group ?? '', ref.group);
 
 /** In the order in which they are applied. */
+export const everyRuleOf = ({ rules, systemRules }: ComparisonConfig): readonly IgnoreRule[] =>
+  rules.concat(systemRules.map(({ rule }) => rule));
+
+/** Those that match, in the same order, each with where it comes from. */
 export const rulesFor = (config: ComparisonConfig, ref: ResourceRef): ActiveRule[] => [
   ...config.rules.filter((rule) => ruleMatches(rule, ref)).map((rule) => ({ rule, source: 'application' as const })),
   ...config.systemRules

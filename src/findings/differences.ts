@@ -1,5 +1,5 @@
 // The fields on which the two sides of a comparison disagree.
-import { contains, dig, equal, fingerprint, isList, isObject, type Json, keysOf, listAt } from '../object/json.ts';
+import { contains, equal, fieldOf, fingerprint, isList, isObject, type Json, keysOf, listAt } from '../object/json.ts';
 import { type FieldPath, type ItemStep, toPointer, valueAt } from '../object/path.ts';
 import { type KubeObject, LAST_APPLIED, lastAppliedOf } from '../object/resource.ts';
 import { childSchema, itemSchema, type Schema } from '../object/schema.ts';
@@ -78,7 +78,9 @@ function disagreements(a: Json | undefined, b: Json | undefined, path: FieldPath
   const keys = [...new Set([...keysOf(a), ...keysOf(b)])];
   const isPlainMap = typeof last === 'string' && PLAIN_MAPS.has(last) && keys.length > 0 && (!a || !b);
   if (!(isObject(a) && isObject(b)) && !isPlainMap) return [{ path }];
-  return keys.flatMap((key) => disagreements(dig(a, key), dig(b, key), [...path, key], childSchema(schema, key)));
+  return keys
+    .filter((key) => fieldOf(a, key) !== fieldOf(b, key))
+    .flatMap((key) => disagreements(fieldOf(a, key), fieldOf(b, key), [...path, key], childSchema(schema, key)));
 }
 
 /** Normalising may have added or dropped keys in an item, but its name must hold in the real objects. */

@@ -52,9 +52,12 @@ export function rehearse(given: Stage, proposal: Proposal): Rehearsal {
   for (let round = 0; target && round < 2 && before.status !== 'Unknown'; round++) {
     const result = syncOn(stage, target, proposal.sync?.replace ? null : live);
     if (result.outcome === 'failed') syncFailure = result.reason;
+    const previous = live;
     live = afterControllers(stage, result.stored);
     seen.push(result.stored, live);
-    after = compareOn(stage, actIn('render', stage, target), live);
+    const rendered = actIn('render', stage, target);
+    const isAsCompared = after.status === 'Synced' && rendered === target && equal(live, previous);
+    if (!isAsCompared) after = compareOn(stage, rendered, live);
     if (after.status !== 'Synced' || !stage.actors.some(({ turn }) => turn === 'controller')) break;
   }
   const values = paths[0] ? seen.map((object) => valueAt(object, paths[0] ?? [])) : [];

@@ -16,6 +16,10 @@ export class FilterError extends Error {}
 /** The case has corners that only the real engine should decide. */
 export class NeedsEngine extends Error {}
 
+/** As `flatMap`, which is slow in V8. Most filters have one output. */
+export const through = (inputs: readonly Located[], filter: Filter): Located[] =>
+  inputs.length === 1 && inputs[0] ? filter(inputs[0]) : inputs.flatMap(filter);
+
 const typeOf = (value: Json): string =>
   value === null ? 'null' : isList(value) ? 'array' : typeof value === 'bigint' ? 'number' : typeof value;
 
@@ -49,19 +53,19 @@ const comparing =
   (wanted: boolean) =>
   (left: Filter, right: Filter): Filter =>
   (input) =>
-    right(input).flatMap((b) => left(input).map((a) => ({ value: equal(a.value, b.value) === wanted })));
+    through(right(input), (b) => left(input).map((a) => ({ value: equal(a.value, b.value) === wanted })));
 
 const decidedBy =
   (answer: boolean) =>
   (left: Filter, right: Filter): Filter =>
   (input) =>
-    left(input).flatMap((a) =>
+    through(left(input), (a) =>
       isTrue(a) === answer ? [{ value: answer }] : right(input).map((b) => ({ value: isTrue(b) })),
     );
 
 /** From the loosest binding to the tightest. */
 export const OPERATORS: readonly Readonly<Record<string, (left: Filter, right: Filter) => Filter>>[] = [
-  { '|': (left, right) => (input) => left(input).flatMap(right) },
+  { '|': (left, right) => (input) => through(left(input), right) },
   { ',': (left, right) => (input) => [...left(input), ...right(input)] },
   { or: decidedBy(true) },
   { and: decidedBy(false) },
@@ -94,7 +98,7 @@ const onStrings =
     });
 
 export const FUNCTIONS: Readonly<Record<string, (argument: Filter) => Filter>> = {
-  select: (condition) => (input) => condition({ value: input.value }).flatMap((each) => (isTrue(each) ? [input] : [])),
+  select: (condition) => (input) => through(condition({ value: input.value }), (each) => (isTrue(each) ? [input] : [])),
   startswith: onStrings('startswith', (text, part) => text.startsWith(part)),
   endswith: onStrings('endswith', (text, part) => text.endsWith(part)),
 };

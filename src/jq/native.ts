@@ -1,7 +1,17 @@
 // Evaluates plain path expressions without the engine, which takes milliseconds for each call.
 import { type Json, own } from '../object/json.ts';
 import { tryParseJson } from '../object/json-text.ts';
-import { type Filter, FilterError, FUNCTIONS, index, iterate, NeedsEngine, OPERATORS, WORDS } from './filters.ts';
+import {
+  type Filter,
+  FilterError,
+  FUNCTIONS,
+  index,
+  iterate,
+  NeedsEngine,
+  OPERATORS,
+  through,
+  WORDS,
+} from './filters.ts';
 import { failure, type JqResult, resultFrom } from './result.ts';
 
 const TOKEN =
@@ -50,8 +60,8 @@ function parse(tokens: readonly string[], spend: (steps: number) => void): Filte
     while (atField() || peek() === '[') {
       const [parent, key, optional] = [filter, subscript(), accept('?')];
       filter = key
-        ? (input) => key(input).flatMap(({ value }) => parent(input).flatMap((each) => index(each, value, optional)))
-        : (input) => parent(input).flatMap((each) => iterate(each, optional));
+        ? (input) => through(key(input), ({ value }) => through(parent(input), (each) => index(each, value, optional)))
+        : (input) => through(parent(input), (each) => iterate(each, optional));
     }
     return (input) => {
       const outputs = filter(input);

@@ -1,4 +1,4 @@
-import { dig, isList, isObject, type Json, own } from '../object/json.ts';
+import { dig, fieldOf, isList, isObject, type Json, own } from '../object/json.ts';
 
 export type JqPath = readonly (string | number)[];
 
@@ -26,17 +26,21 @@ function stepsInto(parent: Json | undefined, step: Json): (string | number)[] {
   return [...parent.keys()].slice(Number(dig(step, 'start') ?? 0), Number(dig(step, 'end') ?? parent.length));
 }
 
-function existing(parent: Json | undefined, [step, ...rest]: readonly Json[]): JqPath[] {
-  if (step === undefined) return [[]];
-  return stepsInto(parent, step).flatMap((key) =>
-    existing(isList(parent) ? parent[Number(key)] : dig(parent, String(key)), rest).map((path) => [key, ...path]),
-  );
+/** Adds to `found` what the rest of `path` leads to from `parent`, which is at `taken`. */
+function follow(path: readonly Json[], parent: Json | undefined, taken: JqPath, found: JqPath[]): void {
+  const step = path[taken.length];
+  if (step === undefined) found.push(taken);
+  else
+    for (const key of stepsInto(parent, step))
+      follow(path, isList(parent) ? parent[Number(key)] : fieldOf(parent, String(key)), taken.concat(key), found);
 }
 
 /** Keeps, once each, the paths that lead to something in `input`. */
 export function resultFrom(paths: Json | undefined, input: Json): JqResult {
   if (!isList(paths) || !paths.every(isList)) return failure('runtime', 'Invalid path expression');
   if (paths.some((path) => path.length === 0)) return failure('runtime', 'It selects the whole object, not a field');
-  const found = paths.flatMap((path) => existing(input, path));
+  const found: JqPath[] = [];
+  for (const path of paths) follow(path, input, [], found);
+  if (found.length < 2) return { ok: true, paths: found };
   return { ok: true, paths: [...new Map(found.map((path) => [JSON.stringify(path), path])).values()] };
 }

@@ -1,4 +1,4 @@
-function groupsOf<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Map<unknown, [Item, ...Item[]]> {
+export function groupsOf<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Map<unknown, [Item, ...Item[]]> {
   const groups = new Map<unknown, [Item, ...Item[]]>();
   for (const item of items) {
     const key = keyOf(item);

@@ -77,7 +77,7 @@ export const pointerTokens = (pointer: string): string[] =>
   pointer
     .split('/')
     .slice(1)
-    .map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));
+    .map((token) => (token.includes('~') ? token.replaceAll('~1', '/').replaceAll('~0', '~') : token));
 
 /** Only `root` can tell whether a number in a pointer is an index or a key. */
 export function fromPointer(pointer: string, root: Json | undefined): FieldPath {

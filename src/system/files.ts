@@ -31,7 +31,7 @@ function readUpTo(descriptor: number, file: string, limit: number): Buffer {
   for (let total = 0; total <= limit; ) {
     const piece = Buffer.allocUnsafe(total === 0 && size > 0 ? size : 65_536);
     const length = readSync(descriptor, piece);
-    if (length === 0) return Buffer.concat(pieces);
+    if (length === 0) return pieces.length === 1 && pieces[0] ? pieces[0] : Buffer.concat(pieces);
     pieces.push(piece.subarray(0, length));
     total += length;
   }

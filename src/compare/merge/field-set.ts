@@ -1,18 +1,20 @@
 // Sets of fields as server-side apply counts them. A member is its FieldsV1 names (`f:spec`, `k:{"name":"api"}`), joined.
 import {
-  dig,
-  entriesOf,
   equal,
+  fieldOf,
   fingerprint,
   isList,
   isObject,
   type Json,
   type JsonObject,
+  keysOf,
   own,
 } from '../../object/json.ts';
 import type { FieldPath } from '../../object/path.ts';
 import { mapFields, mapItems } from '../../object/rewrite.ts';
-import { childSchema, itemSchema, type Schema } from '../../object/schema.ts';
+import { childSchema, fieldSchema, itemSchema, type Schema } from '../../object/schema.ts';
+import { perSchema } from '../schema-cache.ts';
+import { asObject } from '../values.ts';
 
 export type FieldSet = ReadonlySet<string>;
 
@@ -22,9 +24,14 @@ export const below = (member: string, name: string): string => `${member}${SEPAR
 
 export const namesIn = (member: string): string[] => member.split(SEPARATOR).slice(1);
 
+export function hasAll(set: FieldSet, members: FieldSet): boolean {
+  for (const member of members) if (!set.has(member)) return false;
+  return true;
+}
+
 export function union(...sets: FieldSet[]): FieldSet {
   const [first = new Set<string>(), ...others] = sets.filter(({ size }) => size > 0);
-  if (others.length === 0) return first;
+  if (others.every((set) => hasAll(first, set))) return first;
   const all = new Set(first);
   for (const set of others) for (const member of set) all.add(member);
   return all;
@@ -35,8 +42,15 @@ export function filtered(set: FieldSet, keep: (member: string) => boolean): Fiel
   return kept.length === set.size ? set : new Set(kept);
 }
 
-export const minus = (set: FieldSet, others: FieldSet): FieldSet =>
-  others.size === 0 ? set : filtered(set, (member) => !others.has(member));
+export function minus(set: FieldSet, others: FieldSet): FieldSet {
+  let rest: Set<string> | undefined;
+  for (const member of others) {
+    if (!set.has(member)) continue;
+    rest ??= new Set(set);
+    rest.delete(member);
+  }
+  return rest ?? set;
+}
 
 /** All that lies above a member. */
 export function ancestorsOf(set: FieldSet): FieldSet {
@@ -53,13 +67,16 @@ export function ancestorsOf(set: FieldSet): FieldSet {
 export const isGranular = (value: Json | undefined, schema: Schema | undefined): boolean =>
   isList(value) ? schema?.node.listType !== undefined : isObject(value) && !schema?.node.atomic;
 
+const sortedKeys = perSchema(({ node }) => node.listKeys?.toSorted() ?? []);
+
 export function itemName(item: Json, list: Schema | undefined): string {
   if (list?.node.listType === 'set') return `v:${fingerprint(item)}`;
-  const keys = (list?.node.listKeys ?? []).map((key) => [
-    key,
-    dig(item, key) ?? childSchema(itemSchema(list), key)?.node.default,
-  ]);
-  return `k:${fingerprint(Object.fromEntries(keys))}`;
+  let fields = '';
+  for (const key of list ? sortedKeys(list) : []) {
+    const value = fieldOf(item, key) ?? childSchema(itemSchema(list), key)?.node.default;
+    if (value !== undefined) fields += `${fields && ','}${JSON.stringify(key)}:${fingerprint(value)}`;
+  }
+  return `k:{${fields}}`;
 }
 
 interface Part {
@@ -75,17 +92,17 @@ export function partsOf(value: Json | undefined, schema: Schema | undefined): Pa
     const items = itemSchema(schema);
     return value.map((item, index) => ({ name: itemName(item, schema), step: { index }, value: item, schema: items }));
   }
-  return entriesOf(value).map(([key, child]) => ({
+  return keysOf(value).map((key) => ({
     name: `f:${key}`,
     step: key,
-    value: child,
+    value: fieldOf(value, key) ?? null,
     schema: childSchema(schema, key),
   }));
 }
 
 /** A field of a struct that has parts is only the way to them. Anything else is a member by itself. */
 export function isMember({ step, value, schema }: Omit<Part, 'name'>, parent: Schema | undefined): boolean {
-  const isStructField = typeof step === 'string' && own(parent?.node.fields, step) !== undefined;
+  const isStructField = typeof step === 'string' && fieldSchema(parent, step) !== undefined;
   return !isStructField || !isGranular(value, schema) || (isObject(value) && Object.keys(value).length === 0);
 }
 
@@ -109,24 +126,38 @@ export interface Changes {
   readonly removed: FieldSet;
 }
 
+type Visit = (member: string, from: Json | undefined, to: Json | undefined, place: Schema | undefined) => void;
+
+const isMergeable = (value: Json, schema: Schema | undefined): boolean => value === null || isGranular(value, schema);
+
 export function changesBetween(before: JsonObject, after: JsonObject, schema: Schema | undefined): Changes {
-  const [added, modified, removed] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  const visit = (member: string, from: Json | undefined, to: Json | undefined, place: Schema | undefined): void => {
-    if (from === to) return;
-    if (from === undefined) added.add(member);
-    else if (to === undefined) removed.add(member);
-    else if (![from, to].every((side) => side === null || isGranular(side, place)) && !equal(from, to))
-      modified.add(member);
+  const changes = { added: new Set<string>(), modified: new Set<string>(), removed: new Set<string>() };
+  const visitItems: Visit = (member, from, to, place) => {
     const earlier = new Map(partsOf(from, place).map((part) => [part.name, part]));
     for (const part of partsOf(to, place)) {
-      const was = earlier.get(part.name)?.value;
-      if (was !== part.value) visit(below(member, part.name), was, part.value, part.schema);
+      visit(below(member, part.name), earlier.get(part.name)?.value, part.value, part.schema);
       earlier.delete(part.name);
     }
     for (const part of earlier.values()) visit(below(member, part.name), part.value, undefined, part.schema);
   };
+  const visitFields = (member: string, from: JsonObject, to: JsonObject, place: Schema | undefined): void => {
+    for (const key in to) {
+      const was = own(from, key);
+      if (was !== to[key]) visit(below(member, `f:${key}`), was, to[key], childSchema(place, key));
+    }
+    for (const key in from)
+      if (!Object.hasOwn(to, key)) visit(below(member, `f:${key}`), from[key], undefined, childSchema(place, key));
+  };
+  const visit: Visit = (member, from, to, place) => {
+    if (from === to) return;
+    if (from === undefined) changes.added.add(member);
+    else if (to === undefined) changes.removed.add(member);
+    else if (!(isMergeable(from, place) && isMergeable(to, place)) && !equal(from, to)) changes.modified.add(member);
+    if (isList(from) || isList(to)) visitItems(member, from, to, place);
+    else if (isGranular(from, place) || isGranular(to, place)) visitFields(member, asObject(from), asObject(to), place);
+  };
   visit('', before, after, schema);
-  return { added, modified, removed };
+  return changes;
 }
 
 /** The object without the members. A parent that they leave empty stays. */

@@ -1,5 +1,5 @@
 // Field sets to and from the tree that managedFields holds.
-import { entriesOf, fingerprint, type Json, type JsonObject } from '../../object/json.ts';
+import { fieldOf, fingerprint, type Json, type JsonObject, keysOf } from '../../object/json.ts';
 import { tryParseJson } from '../../object/json-text.ts';
 import { below, type FieldSet, namesIn } from './field-set.ts';
 
@@ -17,10 +17,10 @@ export function fromFieldsV1(tree: JsonObject): FieldSet {
   const known = sets.get(tree);
   if (known) return known;
   const set = new Set<string>();
-  const visit = (member: string, node: Json): void => {
-    const children = entriesOf(node).filter(([name]) => VALID_NAME.test(name));
-    if (member && children.length === 0) set.add(member);
-    for (const [name, child] of children) visit(name === '.' ? member : below(member, canonical(name)), child);
+  const visit = (member: string, node: Json | undefined): void => {
+    const names = keysOf(node).filter((name) => VALID_NAME.test(name));
+    if (member && names.length === 0) set.add(member);
+    for (const name of names) visit(name === '.' ? member : below(member, canonical(name)), fieldOf(node, name));
   };
   visit('', tree);
   sets.set(tree, set);

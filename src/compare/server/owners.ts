@@ -3,7 +3,7 @@ import { type Json, type JsonObject, listAt } from '../../object/json.ts';
 import { withValueAt } from '../../object/path.ts';
 import type { KubeObject } from '../../object/resource.ts';
 import { managedFieldsOf } from '../../ownership/managed-fields.ts';
-import { below, type Changes, type FieldSet, minus, union } from '../merge/field-set.ts';
+import { below, type Changes, type FieldSet, hasAll, minus, union } from '../merge/field-set.ts';
 import { fromFieldsV1, toFieldsV1 } from '../merge/fields-v1.ts';
 
 export interface Writer {
@@ -43,7 +43,7 @@ export const fieldsOwnedBy = (owners: readonly Owner[], test: (owner: Owner) => 
   union(...owners.filter(test).map(({ fields }) => fields));
 
 const owning = (owner: Owner, fields: FieldSet): Owner =>
-  fields === owner.fields || (fields.size === owner.fields.size && minus(fields, owner.fields).size === 0)
+  fields === owner.fields || (fields.size === owner.fields.size && hasAll(owner.fields, fields))
     ? owner
     : { ...owner, fields, entry: undefined };
 

@@ -1,5 +1,5 @@
 import type { DryRun } from '../../evidence/evidence.ts';
-import { dig, entriesOf, equal, isList, type Json, keysOf } from '../../object/json.ts';
+import { entriesOf, equal, fieldOf, isList, type Json, keysOf } from '../../object/json.ts';
 import { tryParseJson } from '../../object/json-text.ts';
 import { type Step, withValueAt } from '../../object/path.ts';
 import { type KubeObject, LAST_APPLIED } from '../../object/resource.ts';
@@ -45,16 +45,21 @@ const isPartOfCompositeKey = (member: string): boolean => {
 
 /** The reply without what Argo CD does not own. A part that is live's very own is left in, as it changes nothing. */
 function ownedPart(reply: KubeObject, live: KubeObject, owned: FieldSet, rootSchema: Schema | undefined): Json {
-  const ancestors = ancestorsOf(owned);
+  let ancestors: FieldSet | undefined;
+  const isAboveOwned = (member: string): boolean => {
+    ancestors ??= ancestorsOf(owned);
+    return ancestors.has(member);
+  };
   const visit = (parent: string, value: Json, before: Json | undefined, place: Schema | undefined): Json => {
     if (!isGranular(value, place)) return value;
     const earlier = new Map(isList(value) ? partsOf(before, place).map((part) => [part.name, part.value]) : []);
     const keep = (child: Json, step: Step): Json | undefined => {
+      if (typeof step === 'string' && child === fieldOf(before, step)) return child;
       const name = typeof step === 'string' ? `f:${step}` : itemName(child, place);
-      const was = typeof step === 'string' ? dig(before, step) : earlier.get(name);
-      if (child === was && typeof step === 'string') return child;
-      const [member, schema] = [below(parent, name), childSchema(place, step)];
-      const isForeign = !owned.has(member) && !ancestors.has(member) && isMember({ step, value: child, schema }, place);
+      const was = typeof step === 'string' ? fieldOf(before, step) : earlier.get(name);
+      const member = below(parent, name);
+      const schema = childSchema(place, step);
+      const isForeign = isMember({ step, value: child, schema }, place) && !owned.has(member) && !isAboveOwned(member);
       return isForeign && !isPartOfCompositeKey(member) ? undefined : visit(member, child, was, schema);
     };
     return isList(value) ? mapItems(value, (item, index) => keep(item, { index })) : mapFields(asObject(value), keep);
