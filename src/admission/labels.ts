@@ -18,11 +18,13 @@ const sentIn = (request: AdmissionRequest, operation: Operation): JsonObject =>
 function namespaceVerdict(selector: Json | undefined, request: AdmissionRequest, operation: Operation): Verdict {
   const isNamespace = request.group === '' && request.kind === 'Namespace';
   if (!isNamespace && !request.namespace) return PASSED;
+  const requirements = requirementsOf(selector);
+  if (requirements.length === 0) return PASSED;
   const name = isNamespace ? request.name : request.namespace;
   const object = isNamespace ? sentIn(request, operation) : request.namespaceObject;
   const labels = { ...labelsOf(object), [NAME_LABEL]: name };
   return allOf(
-    requirementsOf(selector).map((requirement) => {
+    requirements.map((requirement) => {
       if (!object && requirement.key !== NAME_LABEL) {
         return unknown(`it goes by the label ${requirement.key} of namespace ${name}, which was not read`);
       }

@@ -79,7 +79,7 @@ export function rulesVerdict(
   matchPolicy: string | undefined,
 ): Verdict {
   const verdicts = rules.map((rule) => ruleVerdict(rule, request, operation, matchPolicy));
-  return anyOf(verdicts, verdicts.find(({ reason }) => reason) ?? no(describeCoverage(rules, request)));
+  return anyOf(verdicts) ?? verdicts.find(({ reason }) => reason) ?? no(describeCoverage(rules, request));
 }
 
 /** Whether the API server converts the object to another version before it is shown to these rules' owner. */

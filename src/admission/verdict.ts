@@ -14,6 +14,6 @@ const first = (verdicts: readonly Verdict[], answer: Verdict['matches']): Verdic
 export const allOf = (verdicts: readonly Verdict[]): Verdict =>
   first(verdicts, 'no') ?? first(verdicts, 'unknown') ?? PASSED;
 
-/** `otherwise` is the answer where every one says no. */
-export const anyOf = (verdicts: readonly Verdict[], otherwise: Verdict): Verdict =>
-  first(verdicts, 'yes') ?? first(verdicts, 'unknown') ?? otherwise;
+/** Undefined where every one says no. */
+export const anyOf = (verdicts: readonly Verdict[]): Verdict | undefined =>
+  first(verdicts, 'yes') ?? first(verdicts, 'unknown');

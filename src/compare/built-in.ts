@@ -7,16 +7,20 @@ type Kind = Pick<KubeObject, 'apiVersion'>;
 /** Served by the API server itself, but not compiled into Argo CD, which treats them as custom resources. */
 const EXTENSION_GROUPS = new Set(['apiextensions.k8s.io', 'apiregistration.k8s.io']);
 
+const groupOf = (apiVersion: string): string => splitApiVersion(apiVersion).group;
+
 const SERVER_GROUPS = new Set(
-  Object.keys(BUILT_IN_SCHEMAS.kinds).map((key) => splitApiVersion(key.slice(0, key.lastIndexOf('/'))).group),
+  Object.keys(BUILT_IN_SCHEMAS.kinds).map((key) => groupOf(key.slice(0, key.lastIndexOf('/')))),
 );
 
 /** Whether the API server decodes the kind into a Go type. */
-export const hasGoType = ({ apiVersion }: Kind): boolean => SERVER_GROUPS.has(splitApiVersion(apiVersion).group);
+export const hasGoType = ({ apiVersion }: Kind): boolean => SERVER_GROUPS.has(groupOf(apiVersion));
 
 /** Whether Argo CD knows the kind's Go type, and so its merge keys, defaults and quantities. */
-export const isBuiltIn = (kind: Kind): boolean =>
-  hasGoType(kind) && !EXTENSION_GROUPS.has(splitApiVersion(kind.apiVersion).group);
+export function isBuiltIn({ apiVersion }: Kind): boolean {
+  const group = groupOf(apiVersion);
+  return SERVER_GROUPS.has(group) && !EXTENSION_GROUPS.has(group);
+}
 
 /** The bundled schema of a Go type such as `core.v1.PodSpec`. */
 export const goTypeSchema = (name: string): Schema | undefined =>

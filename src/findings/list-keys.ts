@@ -4,28 +4,27 @@ import { childAt, type FieldPath, type ItemStep, isItemStep, type Step } from '.
 import { childSchema, type Schema, schemaAt } from '../object/schema.ts';
 
 /** What names an item by convention, where the schema does not say. */
-const USUAL_KEYS = ['name', 'key', 'id', 'secretKey', 'host', 'type', 'port', 'path', 'topologyKey'];
+const USUAL_KEYS = ['name', 'key', 'id', 'secretKey', 'host', 'type', 'port', 'path', 'topologyKey'].map((key) => [
+  key,
+]);
 
 const keyValues = (item: Json, keys: readonly string[]): Json[] => keys.map((key) => dig(item, key) ?? null);
 
 function tellsApart(keys: readonly string[], list: readonly Json[]): boolean {
   const isComplete = list.every((item) => keys.every((key) => isScalar(dig(item, key))));
-  return isComplete && new Set(list.map((item) => fingerprint(keyValues(item, keys)))).size === list.length;
+  if (!isComplete || list.length < 2) return isComplete;
+  return new Set(list.map((item) => fingerprint(keyValues(item, keys)))).size === list.length;
 }
 
 /** The fields whose values are unique in each of the lists. */
 export function identifyingKeys(lists: readonly (readonly Json[])[], schema?: Schema): readonly string[] | undefined {
   const { mergeKey, listKeys } = schema?.node ?? {};
-  const choices = [
-    ...(mergeKey ? [[mergeKey]] : []),
-    ...(listKeys ? [listKeys] : []),
-    ...USUAL_KEYS.map((key) => [key]),
-  ];
+  const choices = [...(mergeKey ? [[mergeKey]] : []), ...(listKeys ? [listKeys] : []), ...USUAL_KEYS];
   return choices.find((keys) => lists.every((list) => tellsApart(keys, list)));
 }
 
 export const keyedStep = (item: Json, keys: readonly string[]): ItemStep => ({
-  key: Object.fromEntries(keys.flatMap((key) => [dig(item, key)].filter(isScalar).map((value) => [key, value]))),
+  key: Object.fromEntries(keys.map((key) => [key, dig(item, key)]).filter(([, value]) => isScalar(value))),
 });
 
 /** The same field, with each index replaced by the item's key where it has one. */

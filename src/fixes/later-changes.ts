@@ -39,7 +39,7 @@ function isIdentity(path: FieldPath): boolean {
 export function laterChanges(target: KubeObject, findings: readonly Finding[], schema: Schema | undefined): Leaf[] {
   const anchors = findings.map(({ path }) => pointerTokens(toPointer(path, target)));
   const nearness = ({ path }: Leaf): number => {
-    const tokens = pointerTokens(toPointer(path));
+    const tokens = path.map((step) => (typeof step === 'object' && 'index' in step ? `${step.index}` : step));
     const shared = anchors.map((anchor) => {
       const parting = anchor.findIndex((token, depth) => token !== tokens[depth]);
       return parting < 0 ? Number.MAX_SAFE_INTEGER : parting;

@@ -7,7 +7,7 @@ import { applyModeOf } from '../compare/strategy.ts';
 import { type SyncResult, sync } from '../compare/sync.ts';
 import type { SyncStatus } from '../evidence/application.ts';
 import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
-import { recordedDryRun, resourceIn } from '../evidence/lookup.ts';
+import { refusedDryRun, resourceIn } from '../evidence/lookup.ts';
 import { differencesOf } from '../findings/differences.ts';
 import type { Difference, Finding } from '../findings/finding.ts';
 import { findingsOn } from '../findings/lookup.ts';
@@ -86,15 +86,13 @@ export interface Outcome {
 export function compareOn(stage: Stage, target: KubeObject | null, live: KubeObject | null): Outcome {
   if (!target || !live) return { status: target === live ? 'Synced' : 'OutOfSync', remaining: [] };
   const { config, schema, jq, evidence, others } = stage;
-  const recorded = recordedDryRun(evidence, target);
-  const dryRun = recorded?.outcome === 'refused' ? recorded : undefined;
   const result = compare({
     target,
     live,
     config,
     schema,
     jq,
-    dryRun,
+    dryRun: refusedDryRun(evidence, target),
     admit: (object) => actIn('admission', stage, object),
   });
   if (result.verdict === 'Unknown') return { status: 'Unknown', remaining: [], reason: result.reason };
@@ -117,9 +115,10 @@ export function foreseenRefusal(
   target: KubeObject,
   config = configOf(evidence),
 ): string | undefined {
-  const run = recordedDryRun(evidence, target);
+  const run = refusedDryRun(evidence, target);
+  if (!run) return undefined;
   const mode = applyModeOf(config, target);
-  if (run?.outcome !== 'refused' || mode === 'replace') return undefined;
+  if (mode === 'replace') return undefined;
   return mode === 'server-side' || REFUSES_ANY_APPLY.test(run.message) ? run.message : undefined;
 }
 

@@ -110,7 +110,9 @@ export function createJq({
     const waiting = [...new Set(all)].filter((each) => !confirmed.has(each) && compiled(each).native);
     while (waiting.length > 1) {
       const some = waiting.splice(0, MOST_IN_ONE_RUN);
-      if (run(some.map((each) => `(${each})`).join(', '), input).ok) for (const each of some) confirmed.add(each);
+      const together = some.map((each) => `(${each})`).join(', ');
+      const answer = ask({ program: programFor(together), input: stringifyJson(input), timeoutMs: usualTimeout });
+      if (resultOf(answer, together, input, usualTimeout).ok) for (const each of some) confirmed.add(each);
     }
   }
 

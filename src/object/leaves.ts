@@ -1,4 +1,4 @@
-import { entriesOf, isList, isObject, type Json, type Scalar } from './json.ts';
+import { isList, isObject, type Json, type Scalar } from './json.ts';
 import type { FieldPath } from './path.ts';
 
 export interface Leaf {
@@ -7,8 +7,13 @@ export interface Leaf {
 }
 
 /** Every scalar in `value`, with list items by index. */
-export function leavesOf(value: Json | undefined, path: FieldPath = []): Leaf[] {
-  if (isList(value)) return value.flatMap((item, index) => leavesOf(item, [...path, { index }]));
-  if (isObject(value)) return entriesOf(value).flatMap(([key, each]) => leavesOf(each, [...path, key]));
-  return value === undefined ? [] : [{ path, value }];
+export function leavesOf(root: Json | undefined, rootPath: FieldPath = []): Leaf[] {
+  const leaves: Leaf[] = [];
+  const visit = (value: Json | undefined, path: FieldPath): void => {
+    if (isList(value)) for (const [index, item] of value.entries()) visit(item, [...path, { index }]);
+    else if (isObject(value)) for (const key in value) visit(value[key], [...path, key]);
+    else if (value !== undefined) leaves.push({ path, value });
+  };
+  visit(root, rootPath);
+  return leaves;
 }

@@ -62,10 +62,10 @@ export const labelOf = (object: JsonObject | null | undefined, key: string): str
 
 /** The comma-separated options in one of Argo CD's annotations. */
 export const annotationOptions = (object: JsonObject | null | undefined, key: string): string[] =>
-  (annotationOf(object, key) ?? '')
-    .split(',')
+  annotationOf(object, key)
+    ?.split(',')
     .map((option) => option.trim())
-    .filter(Boolean);
+    .filter(Boolean) ?? [];
 
 /** A check reads one annotation many times in a row, and the model's caches go by identity. */
 const parsedLately = new Map<string, JsonObject | undefined>();

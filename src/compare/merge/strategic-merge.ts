@@ -2,15 +2,17 @@
 import {
   dig,
   equal,
+  fieldOf,
   fingerprint,
   isList,
   isObject,
+  isScalar,
   type Json,
   type JsonObject,
   keysOf,
   own,
 } from '../../object/json.ts';
-import { mapFields, withFieldsFrom } from '../../object/rewrite.ts';
+import { mapFields, mapItems, withFieldsFrom } from '../../object/rewrite.ts';
 import { childSchema, itemSchema, type Schema } from '../../object/schema.ts';
 import { asList, asObject, Refusal } from '../values.ts';
 
@@ -63,19 +65,31 @@ export function inOrder(targetKeys: readonly string[], liveKeys: readonly string
   return [...order, ...waiting.reverse()];
 }
 
+/** The usual case: all sides have the same items in the same order, so that they pair by position. */
+function areAligned({ lastApplied, target, live }: Sides<readonly Json[]>, list: Schema | undefined): boolean {
+  const name = list?.node.mergeKey;
+  if (name === undefined || lastApplied.length !== live.length || target.length !== live.length) return false;
+  const keys = live.map((item) => fieldOf(item, name));
+  const isShared = (key: Json | undefined, at: number): boolean =>
+    isScalar(key) && key === fieldOf(target[at], name) && key === fieldOf(lastApplied[at], name);
+  return keys.every(isShared) && new Set(keys).size === keys.length;
+}
+
 /** Items that share a key pair up from the last, but a change lands on the first of them, and a deletion takes them all. */
 function mergeItems(sides: Sides<readonly Json[]>, list: Schema | undefined): readonly Json[] {
-  const lastApplied = byKey(sides.lastApplied, list);
-  const target = byKey(sides.target, list);
-  const live = byKey(sides.live, list);
-  const merged = new Map(live);
-  for (const [key, items] of lastApplied) if (items.length > (target.get(key)?.length ?? 0)) merged.delete(key);
   const mergeItem = (applied: Json | undefined, item: Json, onto: Json | undefined): Json =>
     mergeValue(
       { lastApplied: applied, target: item, live: onto, seen: onto },
       itemSchema(list),
       hasStrategy(list, 'retainKeys'),
     ) ?? item;
+  if (areAligned(sides, list))
+    return mapItems(sides.live, (onto, at) => mergeItem(sides.lastApplied[at], sides.target[at] ?? null, onto));
+  const lastApplied = byKey(sides.lastApplied, list);
+  const target = byKey(sides.target, list);
+  const live = byKey(sides.live, list);
+  const merged = new Map(live);
+  for (const [key, items] of lastApplied) if (items.length > (target.get(key)?.length ?? 0)) merged.delete(key);
   for (const [key, items] of target) {
     for (const [turn, item] of items.toReversed().entries()) {
       const applied = lastApplied.get(key)?.at(-1 - turn);
