@@ -68,12 +68,15 @@ export function equal(a: Json | undefined, b: Json | undefined): boolean {
 
 /** Whether `whole` has all that `part` has. It may have more keys, but not more items. */
 export function contains(whole: Json | undefined, part: Json | undefined): boolean {
+  if (whole === part) return true;
   if (isList(part)) {
     return isList(whole) && whole.length === part.length && part.every((item, index) => contains(whole[index], item));
   }
-  if (!isObject(part)) return whole === part;
-  if (!isObject(whole)) return false;
-  for (const key in part) if (part[key] !== undefined && !contains(own(whole, key), part[key])) return false;
+  if (!isObject(part) || !isObject(whole)) return false;
+  for (const key in part) {
+    const value = part[key];
+    if (value !== undefined && !contains(own(whole, key), value)) return false;
+  }
   return true;
 }
 

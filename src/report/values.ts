@@ -6,13 +6,15 @@ import { printable } from '../text/escape.ts';
 import { count, shortened } from '../text/words.ts';
 
 const ABSENT = '(absent)';
+/** An image or a URL, which YAML never quotes. Asking YAML takes far longer. */
+const LIKE_A_PATH = /^[a-z][\w.:-]*\/[\w./:@-]*\w$/i;
 
 export const yamlLines = (value: Json): string[] => toYaml(value).replace(/\n$/, '').split('\n').map(printable);
 
 /** One line. A string is quoted where YAML would quote it, so that "3" and 3 look different. */
 export function showValue(value: Json | undefined, most = Number.POSITIVE_INFINITY): string {
   if (value === undefined) return ABSENT;
-  const isBare = typeof value === 'string' && toYaml(value) === `${value}\n`;
+  const isBare = typeof value === 'string' && (LIKE_A_PATH.test(value) || toYaml(value) === `${value}\n`);
   return shortened(printable(isBare ? value : stringifyJson(value)), most);
 }
 

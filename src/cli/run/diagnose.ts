@@ -1,4 +1,6 @@
+import { renderingTwice } from '../../investigate/render-twice.ts';
 import { createJq, type Jq } from '../../jq/jq.ts';
+import { openWorkspace, type Workspace } from '../../repo/workspace.ts';
 import { isFine, type Report, type ReportedApp } from '../../report/report.ts';
 import { layoutOf } from '../../report/terminal.ts';
 import { openSource } from '../../sources/open.ts';
@@ -6,6 +8,7 @@ import type { Source } from '../../sources/source.ts';
 import { UserError } from '../../text/errors.ts';
 import { printable } from '../../text/escape.ts';
 import { EXIT } from '../exit.ts';
+import { located } from './checkouts.ts';
 import { type Examined, type ExamineOptions, examine } from './examine.ts';
 import { filterFlags, sourceFlags } from './flags.ts';
 
@@ -17,14 +20,19 @@ export interface DiagnoseOptions extends ExamineOptions {
   readonly revision?: string;
 }
 
+interface Inputs {
+  readonly source: Source;
+  readonly workspace: Workspace | undefined;
+  readonly jq: Jq;
+}
+
 type Found = Omit<Examined, 'plans'> & { readonly plans: readonly ReportedApp[] };
 
 async function atRevision(
-  source: Source,
+  { source, jq }: Inputs,
   names: readonly string[],
   revision: string,
   options: DiagnoseOptions,
-  jq: Jq,
 ): Promise<Found> {
   if (names.length === 0) throw new UserError('--revision needs the name of an app.');
   const { previewRevision } = await import('../../investigate/revision.ts');
@@ -33,22 +41,24 @@ async function atRevision(
   return { ...found, plans: found.plans.map((plan) => ({ ...plan, revision: preview.verdictOn(plan) })) };
 }
 
+const isCheckoutAskedFor = ({ repo, chartDir }: DiagnoseOptions): boolean => Boolean(repo ?? chartDir);
+
 /** The working directory is tried unasked only for named apps, since each app in it costs some renders. */
+async function workspaceFor(names: readonly string[], options: DiagnoseOptions): Promise<Workspace | undefined> {
+  if (options.watch || options.revision !== undefined) return undefined;
+  if (!isCheckoutAskedFor(options) && (names.length === 0 || options.demo)) return undefined;
+  return openWorkspace(options);
+}
+
 async function withCheckouts(
-  source: Source,
+  { source, workspace, jq }: Inputs,
   names: readonly string[],
   options: DiagnoseOptions,
-  jq: Jq,
 ): Promise<Found> {
-  const wasAskedFor = Boolean(options.repo ?? options.chartDir);
-  if (!wasAskedFor && (names.length === 0 || options.demo)) return examine(source, names, options, jq);
-  const { openWorkspace } = await import('../../repo/workspace.ts');
-  const { renderingTwice } = await import('../../investigate/render-twice.ts');
-  const { located } = await import('./checkouts.ts');
-  const workspace = await openWorkspace(options);
+  if (!workspace) return examine(source, names, options, jq);
   const found = await examine(renderingTwice(source, workspace), names, options, jq);
   const plans: ReportedApp[] = [];
-  for (const plan of found.plans) plans.push(await located(plan, workspace, wasAskedFor));
+  for (const plan of found.plans) plans.push(await located(plan, workspace, isCheckoutAskedFor(options)));
   return { ...found, plans };
 }
 
@@ -66,14 +76,14 @@ async function formatted(report: Report, isCompact: boolean, output: DiagnoseOpt
   return (isCompact ? compactText : fullText)(report, layoutOf(process.stdout));
 }
 
-async function diagnoseOnce(source: Source, names: readonly string[], options: DiagnoseOptions, jq: Jq): Promise<void> {
+async function diagnoseOnce(inputs: Inputs, names: readonly string[], options: DiagnoseOptions): Promise<void> {
   const { plans, failures, applications } = await (options.revision === undefined
-    ? withCheckouts(source, names, options, jq)
-    : atRevision(source, names, options.revision, options, jq));
+    ? withCheckouts(inputs, names, options)
+    : atRevision(inputs, names, options.revision, options));
   const report: Report = {
     apps: plans,
     failures,
-    origin: source.origin,
+    origin: inputs.source.origin,
     examined: applications.length + failures.filter(({ application }) => !application).length,
     isNarrowed: (options.cause ?? options.writer) !== undefined,
     sourceFlags: sourceFlags(options),
@@ -93,10 +103,13 @@ export async function runDiagnose(names: readonly string[], options: DiagnoseOpt
   if (options.watch && options.output === 'markdown')
     throw new UserError('--watch prints text or JSON lines, not Markdown.');
   const jq = createJq({ engine: options.jqEngine, startNow: true });
+  // git answers while the source opens. A fault in either is reported, the source's first.
+  const opening = workspaceFor(names, options);
+  opening.catch(() => {});
   const source = await openSource(options);
   try {
     if (options.watch) await (await import('./watch.ts')).watchApps(source, names, options, jq);
-    else await diagnoseOnce(source, names, options, jq);
+    else await diagnoseOnce({ source, workspace: await opening, jq }, names, options);
   } finally {
     source.close();
   }

@@ -1,8 +1,8 @@
 // An ignore rule hides a difference, but without RespectIgnoreDifferences a sync still writes git's value.
 import { hasGoType } from '../../compare/built-in.ts';
 import { configOf } from '../../compare/config.ts';
-import { rulesFor } from '../../compare/rule-match.ts';
-import { syncOptionsOf } from '../../evidence/application.ts';
+import { everyRuleOf, ruleMatches } from '../../compare/rule-match.ts';
+import { type IgnoreRule, syncOptionsOf } from '../../evidence/application.ts';
 import type { AppEvidence, Evidence, ResourceEvidence } from '../../evidence/evidence.ts';
 import { differencesOf } from '../../findings/differences.ts';
 import type { Difference } from '../../findings/finding.ts';
@@ -60,16 +60,18 @@ function isUndone(difference: Difference, apply: Apply): boolean {
   return !isEmptyValue(git) && !isDropped && !samePath(path, ['metadata', 'namespace']);
 }
 
+const hidesMoreThanStatus = ({
+  jqPathExpressions = [],
+  managedFieldsManagers = [],
+  jsonPointers = [],
+}: IgnoreRule): boolean =>
+  jqPathExpressions.length + managedFieldsManagers.length > 0 || jsonPointers.some((pointer) => pointer !== '/status');
+
 /** The fields that a sync would set, put back or remove, and that Argo CD left out of its comparison. */
 export function hiddenDifferences(evidence: Evidence, resource: ResourceEvidence): FieldPath[] {
   const { ref, target, live, compared } = resource;
   if (!target || !live || respectsRules(evidence.app)) return [];
-  const hasRule = rulesFor(configOf(evidence), ref).some(
-    ({ rule }) =>
-      rule.jqPathExpressions?.length ||
-      rule.managedFieldsManagers?.length ||
-      rule.jsonPointers?.some((pointer) => pointer !== '/status'),
-  );
+  const hasRule = everyRuleOf(configOf(evidence)).some((rule) => hidesMoreThanStatus(rule) && ruleMatches(rule, ref));
   const { status: _, metadata, ...body } = live;
   const declarable = { ...body, metadata: { labels: metadata.labels, annotations: metadata.annotations } };
   if (!hasRule && contains(compared?.normalizedLive, declarable)) return [];
