@@ -6,7 +6,7 @@ import type { Application } from '../evidence/application.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Jq } from '../jq/jq.ts';
 import type { Depth, Source } from '../sources/source.ts';
-import { withLightCompilation } from '../system/compiler.ts';
+import { withoutInlining } from '../system/v8-tuning.ts';
 
 export interface Progress {
   readonly step: string;
@@ -29,8 +29,6 @@ type Tools = Pick<InvestigateOptions, 'jq' | 'onProgress' | 'signal'>;
 const MOST_ROUNDS = 3;
 /** An early diagnosis is worth its cost only where the rest keeps the user waiting. */
 const PATIENCE_MS = 200;
-/** Fewer are checked before V8 starts to optimise. */
-const MANY_FINDINGS = 10;
 
 async function withExperiments(source: Source, diagnosis: Diagnosis, { onProgress, signal }: Tools): Promise<Evidence> {
   if (diagnosis.wanted.length === 0) return diagnosis.evidence;
@@ -94,12 +92,10 @@ export async function completePlan(source: Source, given: Diagnosis, tools: Plan
   const { jq, onEarlyPlan } = tools;
   const diagnosis = await settle(source, given, (evidence) => diagnose(evidence, { jq }), tools);
   const draft = draftFixes(diagnosis, { jq });
-  const checkNow = (evidence: Evidence): Plan => checkDraft(draft, evidence, { jq });
-  const check = async (evidence: Evidence): Promise<Plan> =>
-    draft.proposed.length < MANY_FINDINGS ? checkNow(evidence) : withLightCompilation(() => checkNow(evidence));
+  const check = (evidence: Evidence): Plan => withoutInlining(() => checkDraft(draft, evidence, { jq }));
   const reportEarly = (): void => {
     try {
-      onEarlyPlan?.(checkNow(diagnosis.evidence));
+      onEarlyPlan?.(check(diagnosis.evidence));
     } catch {
       // The final check will meet the same fault, and report it.
     }
@@ -108,7 +104,7 @@ export async function completePlan(source: Source, given: Diagnosis, tools: Plan
   const evidence = await withExperiments(source, { ...diagnosis, wanted: draft.wanted }, tools).finally(() =>
     clearTimeout(waiting),
   );
-  return settle(source, await check(evidence), check, tools);
+  return settle(source, check(evidence), check, tools);
 }
 
 export function investigate(

@@ -1,8 +1,11 @@
 // A synchronous call into the jq worker, which starts on first use and again after it had to be ended.
+
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { MessageChannel, receiveMessageOnPort, Worker, type WorkerOptions } from 'node:worker_threads';
-import { UserError } from '../text/errors.ts';
+import { withLateWasmOptimising } from '../system/v8-tuning.ts';
+import { messageOf, UserError } from '../text/errors.ts';
 import type { JqEngine, Reply, Request, WorkerSetup } from './protocol.ts';
 
 export type Answer = Exclude<Reply, { outcome: 'unavailable' }>;
@@ -11,10 +14,16 @@ const START_TIMEOUT_MS = 60_000;
 
 const IS_BUNDLED = !import.meta.url.endsWith('.ts');
 
-const wasmFile = (): string =>
-  IS_BUNDLED
+/** Node's types lack it. */
+declare const WebAssembly: { readonly Module: new (bytes: Uint8Array) => object };
+
+/** Here and not in the worker, so that nothing else is loaded while V8's flags are changed. */
+function compileJq(): object {
+  const file = IS_BUNDLED
     ? fileURLToPath(new URL('./jq.wasm', import.meta.url))
     : createRequire(import.meta.url).resolve('jq-wasm/jq.wasm');
+  return withLateWasmOptimising(() => new WebAssembly.Module(readFileSync(file)));
+}
 
 function startWorker(options: WorkerOptions): Worker {
   if (IS_BUNDLED) return new Worker(new URL('./engine.worker.cjs', import.meta.url), options);
@@ -26,10 +35,21 @@ function startWorker(options: WorkerOptions): Worker {
   return new Worker(`for (const file of ${JSON.stringify(files)}) require(file);`, { ...options, eval: true });
 }
 
-function connect(engine: JqEngine): { ask(request: Request): Reply; end(): void } {
+interface Connection {
+  ask(request: Request): Reply;
+  end(): void;
+}
+
+function connect(engine: JqEngine): Connection {
+  let embeddedJq: object | undefined;
+  try {
+    embeddedJq = engine === 'embedded' ? compileJq() : undefined;
+  } catch (error) {
+    return { ask: () => ({ outcome: 'unavailable', message: messageOf(error) }), end() {} };
+  }
   const { port1, port2 } = new MessageChannel();
   const signal = new Int32Array(new SharedArrayBuffer(4));
-  const workerData: WorkerSetup = { engine, wasmFile: wasmFile(), port: port2, signal };
+  const workerData: WorkerSetup = { embeddedJq, port: port2, signal };
   const worker = startWorker({ workerData, transferList: [port2], execArgv: [], stdout: true, stderr: true });
   // A worker that dies shows as a call that gets no reply.
   worker.on('error', () => {}).unref();
@@ -57,10 +77,10 @@ function unavailable(engine: JqEngine, reason: string): UserError {
 /** `startNow` has the worker load while the caller does other things. */
 export function openEngine(engine: JqEngine, startNow = false): (request: Request) => Answer {
   let loading = startNow ? connect(engine) : undefined;
-  let connection: ReturnType<typeof connect> | undefined;
+  let connection: Connection | undefined;
 
   /** The first call pays for loading, so that no expression is timed out for it. */
-  function started(): ReturnType<typeof connect> {
+  function started(): Connection {
     const fresh = loading ?? connect(engine);
     loading = undefined;
     const reply = fresh.ask({ program: '.', input: '1', timeoutMs: START_TIMEOUT_MS });

@@ -1,17 +1,16 @@
 // Runs jq away from the main thread, which can then end it when it takes too long.
-import { readFileSync } from 'node:fs';
 import { workerData } from 'node:worker_threads';
 import { MEMORY_MEBIBYTES, type Reply, type Request, type WorkerSetup } from './protocol.ts';
 
 type Run = (request: Request) => Reply;
 
-const { engine, wasmFile, port, signal } = workerData as WorkerSetup;
+const { embeddedJq, port, signal } = workerData as WorkerSetup;
 
 const OUT_OF_MEMORY = /cannot allocate memory/;
 const NOT_EXECUTABLE = [126, 127];
 
-async function embedded(): Promise<Run> {
-  const jq = await (await import('jq-wasm')).loadJq({ wasmBinary: readFileSync(wasmFile) });
+async function embedded(wasmModule: object): Promise<Run> {
+  const jq = await (await import('jq-wasm')).loadJq({ wasmModule });
   // The first run compiles most of jq, so it is made before anyone waits for one.
   jq.raw('{}', '[path(.a[]? | select(.b == 1))]');
   return ({ program, input }) => {
@@ -61,7 +60,7 @@ async function system(): Promise<Run> {
   };
 }
 
-const loading = engine === 'system' ? system() : embedded();
+const loading = embeddedJq ? embedded(embeddedJq) : system();
 // A failure is reported with the first request. Left unhandled until then, it would end the worker in silence.
 loading.catch(() => {});
 

@@ -4,8 +4,8 @@ import type { MessagePort } from 'node:worker_threads';
 export type JqEngine = 'embedded' | 'system';
 
 export interface WorkerSetup {
-  readonly engine: JqEngine;
-  readonly wasmFile: string;
+  /** The compiled WebAssembly of the embedded jq. Without it, the system's jq is run. */
+  readonly embeddedJq?: object;
   readonly port: MessagePort;
   /** The worker sets it to 1 once a reply is on the port. */
   readonly signal: Int32Array;
