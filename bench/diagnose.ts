@@ -3,9 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Evidence, ResourceEvidence } from '../src/evidence/evidence.ts';
 import { packSnapshot } from '../src/sources/snapshot/snapshot.ts';
-import { type Bench, commandTime } from './harness.ts';
+import { type Bench, commandTime, timeAgainstNode } from './harness.ts';
 
-const RUNS = 5;
+const RUNS = 11;
 const DRIFTING_SHARE = 10;
 
 /** The test support has no types, so it is loaded past the compiler. */
@@ -36,7 +36,7 @@ function largeApp(drifting: Evidence, healthy: Evidence, size: number): Evidence
   return { ...drifting, app: { ...drifting.app, application: { ...application, status }, resources, dryRuns } };
 }
 
-export default async function diagnose({ nodeStart, scratch, report }: Bench): Promise<void> {
+export default async function diagnose({ scratch, report }: Bench): Promise<void> {
   const { recordedEvidence } = await support('recordings');
   const againstNode = async (
     name: string,
@@ -44,8 +44,8 @@ export default async function diagnose({ nodeStart, scratch, report }: Bench): P
     args: string[],
     env?: NodeJS.ProcessEnv,
   ): Promise<number> => {
-    const time = await commandTime(RUNS, args, env);
-    report({ name, value: time / (await nodeStart()), unit: 'x node -e 0', goal: { atMost } });
+    const { time, ratio } = await timeAgainstNode(RUNS, args, env);
+    report({ name, value: ratio, unit: 'x node -e 0', goal: { atMost } });
     return time;
   };
   const fromSnapshot = (name: string, evidence: Evidence): string[] => {

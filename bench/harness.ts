@@ -60,6 +60,21 @@ export async function runNode(args: readonly string[], env?: NodeJS.ProcessEnv):
 export const commandTime = (runs: number, args: readonly string[], env?: NodeJS.ProcessEnv): Promise<number> =>
   medianOf(runs, () => timed(() => runNode([EXECUTABLE, ...args], env)));
 
+/** A command's median time, and that as a multiple of `node -e 0`. The two take turns, so that they share any load. */
+export async function timeAgainstNode(
+  runs: number,
+  args: readonly string[],
+  env?: NodeJS.ProcessEnv,
+): Promise<{ time: number; ratio: number }> {
+  const times: number[] = [];
+  const starts: number[] = [];
+  for (let run = 0; run < runs; run++) {
+    starts.push(await medianOf(3, () => timed(() => runNode(['-e', '0']))));
+    times.push(await commandTime(1, args, env));
+  }
+  return { time: median(times), ratio: median(times) / median(starts) };
+}
+
 const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
 
 /** The peak resident megabytes of a whydrift command. */

@@ -53,8 +53,11 @@ function guiltyEntry(
 }
 
 function ignoredIn({ evidence, resource, schema }: FieldFacts, jq: Jq): { target: string[]; live: string[] } {
-  const paths = ignoredPaths({ ...resource, config: configOf(evidence), schema, jq });
-  return { target: paths.target.map((path) => toPointer(path)), live: paths.live.map((path) => toPointer(path)) };
+  const input = { ...resource, config: configOf(evidence), schema, jq };
+  return {
+    target: ignoredPaths(input, 'target').map((path) => toPointer(path)),
+    live: ignoredPaths(input, 'live').map((path) => toPointer(path)),
+  };
 }
 
 /** Git and live agree, yet the compared sides do not. */

@@ -120,18 +120,16 @@ function beforeRemoving(path: FieldPath, gone: readonly FieldPath[]): FieldPath 
   return original;
 }
 
-/** What all the rules together remove from each side, the implicit one for status included. */
-export function ignoredPaths(input: ModelInput): { target: FieldPath[]; live: FieldPath[] } {
+/** What all the rules together remove from one side, the implicit one for status included. */
+export function ignoredPaths(input: ModelInput, side: keyof Pair): FieldPath[] {
   const { target, live, config } = input;
+  const object = input[side];
+  if (!object) return [];
   const schema = input.schema ?? inferredSchema(live);
   const hidden = target && live ? hiddenByManagers({ target, live }, { config, schema }) : new Set<string>();
-  const pathsIn = (side: KubeObject | null): FieldPath[] => {
-    if (!side) return [];
-    const managed = pathsOfMembers(side, hidden, schema);
-    const steps = [managed, ...removals(withoutPaths(side, managed), rulesOn(side, input), input).steps].filter(
-      (paths) => paths.length > 0,
-    );
-    return steps.flatMap((paths, turn) => paths.map((path) => steps.slice(0, turn).reduceRight(beforeRemoving, path)));
-  };
-  return { target: pathsIn(target), live: pathsIn(live) };
+  const managed = pathsOfMembers(object, hidden, schema);
+  const steps = [managed, ...removals(withoutPaths(object, managed), rulesOn(object, input), input).steps].filter(
+    (paths) => paths.length > 0,
+  );
+  return steps.flatMap((paths, turn) => paths.map((path) => steps.slice(0, turn).reduceRight(beforeRemoving, path)));
 }

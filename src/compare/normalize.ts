@@ -81,5 +81,14 @@ export function applyRules(object: KubeObject, context: ModelContext): KubeObjec
   return withKnownTypes(head as KubeObject, context.config);
 }
 
-export const normalize = (object: KubeObject, context: ModelContext): KubeObject =>
-  applyRules(normalizeKind(object, context.config), context);
+const normalized = new WeakMap<KubeObject, Pick<ModelContext, 'config' | 'jq'> & { readonly result: KubeObject }>();
+
+/** A check compares one side with several others in a row, so the last result for an object is kept. */
+export function normalize(object: KubeObject, context: ModelContext): KubeObject {
+  const { config, jq } = context;
+  const known = normalized.get(object);
+  if (known?.config === config && known.jq === jq) return known.result;
+  const result = applyRules(normalizeKind(object, config), context);
+  normalized.set(object, { config, jq, result });
+  return result;
+}

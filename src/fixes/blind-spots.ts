@@ -30,7 +30,7 @@ const isAmong = (differences: readonly Difference[], { path, value }: Leaf): boo
 /** Most changes get through, and one commit that makes them all shows that. Only the rest need a commit each. */
 function doubtful({ stage, live }: Rehearsal, target: KubeObject, changes: readonly Leaf[]): readonly Leaf[] {
   const changed = withChanges(target, changes);
-  const ignoredIn = (object: KubeObject): FieldPath[] => ignoredPaths({ ...stage, target: object, live }).target;
+  const ignoredIn = (object: KubeObject): FieldPath[] => ignoredPaths({ ...stage, target: object, live }, 'target');
   const result = syncOn({ ...stage, actors: [] }, changed, live);
   // One change can make a rule stop selecting, and so bring to light another that alone would be hidden.
   if (result.outcome !== 'applied' || !equal(ignoredIn(changed), ignoredIn(target))) return changes;

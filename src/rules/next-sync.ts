@@ -30,7 +30,7 @@ const ONLY_OUT_OF_SYNC = 'ApplyOutOfSyncOnly=true';
 function freezes(list: FieldPath, subject: Paired, { config, jq }: ReviewContext): boolean {
   const { target, live, schema } = subject;
   const input = { target, live, schema, jq, config: { ...config, syncOptions: [RESPECT_IGNORE_DIFFERENCES] } };
-  const ignored = ignoredPaths(input).target;
+  const ignored = ignoredPaths(input, 'target');
   const start = fromPointer(toPointer(list, target), target);
   const neighbour = leavesOf(valueAt(target, list))
     .map(({ path, value }) => ({ path: [...start, ...path], value }))

@@ -148,7 +148,7 @@ describe('pointers', () => {
   it('apply one after another, so that removing an item shifts the next', () => {
     const target = deployment({ args: ['a', 'b', 'c', 'd'] });
     const jsonPointers = ['0', '1', '-1'].map((token) => `/spec/template/spec/containers/0/args/${token}`);
-    const { target: paths } = ignoredPaths(modelInput(target, null, ignoring({ jsonPointers })));
+    const paths = ignoredPaths(modelInput(target, null, ignoring({ jsonPointers })), 'target');
     expect(paths.map((path) => valueAt(target, path))).toEqual(['a', 'c', 'd']);
   });
 

@@ -25,13 +25,14 @@ export const reachesOf = oncePerApp(({ evidence, jq }): Reach[] => {
       .filter(({ ref }) => ruleMatches(entry.of.rule, ref))
       .flatMap((resource) => {
         const { target, live } = resource;
-        const removed = ignoredPaths({
+        const input = {
           target,
           live,
           config: withOnly(config, entry),
           schema: schemaOf(evidence, resource),
           jq,
-        });
+        };
+        const removed = { target: ignoredPaths(input, 'target'), live: ignoredPaths(input, 'live') };
         return removed.target.length + removed.live.length > 0 ? { entry, resource, ...removed } : [];
       }),
   );

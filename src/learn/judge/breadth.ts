@@ -26,7 +26,7 @@ export function overreach(stage: Stage): string | undefined {
   const { target, live } = stage.resource;
   if (!live) return undefined;
   const meant = ['/status', ...stage.settled.map(({ pointer }) => pointer)];
-  const excess = ignoredPaths({ ...stage, target, live }).live.filter(
+  const excess = ignoredPaths({ ...stage, target, live }, 'live').filter(
     (path) => !meant.some((each) => isAtOrBelow(toPointer(path, live), each)),
   );
   if (excess.length === 0) return undefined;
