@@ -9,9 +9,7 @@ function standIn(name: string, filter: RegExp, code: (path: string) => string): 
   return {
     name,
     setup(bundler) {
-      bundler.onResolve({ filter }, ({ path, kind }) =>
-        kind === 'require-call' && name === 'built-in' ? { path, external: true } : { path, namespace: name },
-      );
+      bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: name }));
       bundler.onLoad({ filter: /.*/, namespace: name }, ({ path }) => ({ contents: code(path) }));
     },
   };
@@ -20,12 +18,18 @@ function standIn(name: string, filter: RegExp, code: (path: string) => string): 
 /** Ink imports its debugger in development only, but the bundler would still look for it. */
 export const withoutDevtools = standIn('devtools', /^react-devtools-core$/, () => 'export default {}');
 
-/** A script cannot import. The code is bundled as a module only because Ink awaits at its top level. */
-export const requiringBuiltIns = standIn(
-  'built-in',
-  new RegExp(`^(node:.*|${builtinModules.join('|')})$`),
-  (path) => `module.exports = require('${path}')`,
-);
+const BUILT_IN = new RegExp(`^(node:.*|${builtinModules.join('|')})$`);
+
+/** A script cannot import, only require. The code is bundled as a module only because Ink awaits at its top level. */
+export const requiringBuiltIns: Plugin = {
+  name: 'requiring-built-ins',
+  setup(bundler) {
+    bundler.onResolve({ filter: BUILT_IN }, ({ path, kind }) =>
+      kind === 'require-call' ? { path, external: true } : undefined,
+    );
+    return standIn('built-in', BUILT_IN, (path) => `module.exports = require('${path}')`).setup(bundler);
+  },
+};
 
 /** Large data stays in files of its own, which cost nothing until they are needed. */
 export const dataInFiles: Plugin = {

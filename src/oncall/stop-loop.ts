@@ -1,8 +1,9 @@
 // The command that stops self-heal for now, and the one that undoes it. whydrift runs neither.
-import { type Application, automationOf, qualifiedName, TRACKING_ID } from '../evidence/application.ts';
+import { type Application, automationOf, qualifiedName } from '../evidence/application.ts';
 import type { AppEvidence, AppOwner, Evidence } from '../evidence/evidence.ts';
+import { parentAppOf } from '../evidence/tracking.ts';
 import { contains, dig, type JsonObject, listAt, textAt } from '../object/json.ts';
-import { annotationOf, labelOf, lastAppliedOf } from '../object/resource.ts';
+import { lastAppliedOf } from '../object/resource.ts';
 import { shellCommand } from '../text/escape.ts';
 
 export interface LoopStop {
@@ -17,23 +18,19 @@ export interface LoopStop {
 const ALWAYS = '* * * * *';
 const SELF_HEAL = '/spec/syncPolicy/automated/selfHeal';
 
-/** The app whose tracking mark the object carries. */
-function trackerOf({ argocd }: Evidence, object: JsonObject | undefined): string | undefined {
-  const label =
-    argocd.trackingMethod === 'annotation'
-      ? undefined
-      : labelOf(object, argocd.appLabelKey ?? 'app.kubernetes.io/instance');
-  return (annotationOf(object, TRACKING_ID)?.split(':')[0] ?? label)?.replace('_', '/');
+function parentNameOf({ argocd }: Evidence, object: JsonObject = {}): string | undefined {
+  const parent = parentAppOf(object, argocd);
+  return parent?.namespace ? `${parent.namespace}/${parent.name}` : parent?.name;
 }
 
 /** Where the owners were not read, the Application's own marks still say that there is one. */
 function ownersOf(evidence: Evidence): readonly AppOwner[] {
   const { application, owners } = evidence.app;
   if (owners?.length) return owners;
-  const { namespace, ownerReferences = [], labels, annotations } = application.metadata;
+  const { name, namespace, ownerReferences = [], labels, annotations } = application.metadata;
   const set = ownerReferences.find(({ kind }) => kind === 'ApplicationSet');
   if (set) return [{ kind: 'ApplicationSet', name: set.name, namespace }];
-  const parent = trackerOf(evidence, { metadata: { labels, annotations } });
+  const parent = parentNameOf(evidence, { metadata: { name, labels, annotations } });
   return parent ? [{ kind: 'Application', name: parent, namespace }] : [];
 }
 
@@ -114,7 +111,7 @@ function denyWindow({ app }: Evidence, owner: AppOwner, projectOwner: string | u
 /** The app that would revert a new sync window: a list that git does not declare is left alone. */
 function windowsOwnerOf(evidence: Evidence): string | undefined {
   const { project } = evidence.app;
-  return dig(lastAppliedOf(project) ?? project, 'spec', 'syncWindows') ? trackerOf(evidence, project) : undefined;
+  return dig(lastAppliedOf(project) ?? project, 'spec', 'syncWindows') ? parentNameOf(evidence, project) : undefined;
 }
 
 /** Null where self-heal is off. */

@@ -50,6 +50,21 @@ export interface Surroundings {
   readonly log: (line: string) => void;
 }
 
+/** The flags that say how Argo CD is reached, and hold no credential. The argocd CLI has them under the same names. */
+export const ROUTE_FLAGS = [
+  'server',
+  'serverCrt',
+  'clientCrt',
+  'clientCrtKey',
+  'insecure',
+  'plaintext',
+  'grpcWebRootPath',
+  'portForward',
+  'portForwardNamespace',
+  'kubeContext',
+  'serverName',
+] as const;
+
 /** These options as words of a command line. */
 export const flagsOf = <Options extends ArgoOptions>(
   options: Options,

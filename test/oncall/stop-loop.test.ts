@@ -2,7 +2,9 @@ import { parse } from 'shell-quote';
 import { expect, it } from 'vitest';
 import { stopLoop } from '../../src/oncall/stop-loop.ts';
 
-const TRACKED = (app) => ({ 'argocd.argoproj.io/tracking-id': `${app}:argoproj.io/Application:argocd/x` });
+const TRACKED = (app, name = 'api', kind = 'Application') => ({
+  'argocd.argoproj.io/tracking-id': `${app}:argoproj.io/${kind}:argocd/${name}`,
+});
 const application = (name, metadata = {}, selfHeal = true) => ({
   metadata: { name, namespace: 'argocd', ...metadata },
   spec: { project: 'shop', syncPolicy: { automated: { selfHeal } } },
@@ -50,6 +52,12 @@ it("goes by the app's own marks where its owners were not read", () => {
   expect(stop({ application: application('api', { ownerReferences: [set({})] }) }).stop).toBe(WINDOW);
 });
 
+it('takes a mark that was copied from another app for no owner', () => {
+  expect(stop({ application: application('api', { annotations: TRACKED('root', 'web') }) }).stop).toBe(
+    'argocd app set api --self-heal=false',
+  );
+});
+
 it.each([
   [{ jsonPointers: ['/spec/syncPolicy'] }, true],
   [{ jqPathExpressions: ['.spec.syncPolicy.automated'] }, true],
@@ -62,7 +70,10 @@ it.each([
 });
 
 it("goes from the top down where git would revert the project's windows", () => {
-  const project = { metadata: { annotations: TRACKED('root') }, spec: { syncWindows: [{ kind: 'allow' }] } };
+  const project = {
+    metadata: { name: 'shop', annotations: TRACKED('root', 'shop', 'AppProject') },
+    spec: { syncWindows: [{ kind: 'allow' }] },
+  };
   const owners = ['team', 'root'].map((name) => ({ kind: 'Application', name, object: application(name) }));
   const names = (line) => line.split(' && ').map((command) => command.split(' ')[3]);
   const commands = stop({ owners, project });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { toYaml } from '../../src/object/yaml.ts';
 import { diffText, editDiff } from '../../src/report/edits.ts';
 import { layoutOf, wrapped } from '../../src/report/terminal.ts';
 import { showValue, splitAtDifference, valueLines } from '../../src/report/values.ts';
@@ -20,6 +21,17 @@ it('shows values so that different ones look different', () => {
     '9007199254740993',
     '"a\\u001b[2J"',
   ]);
+});
+
+it('leaves a string bare exactly where YAML would', () => {
+  const part = fc.constantFrom('a', 'e', 'Y', '1', '_', '.', '-', ':', '/', '@', '#', ' ', 'null');
+  fc.assert(
+    fc.property(fc.array(part, { minLength: 1, maxLength: 6 }), (parts) => {
+      const text = parts.join('');
+      expect(showValue(text) === text).toBe(toYaml(text) === `${text}\n`);
+    }),
+    { numRuns: 3000 },
+  );
 });
 
 it('says how much of a long value it leaves out', () => {

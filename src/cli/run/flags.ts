@@ -1,5 +1,5 @@
 // The flags to repeat in a suggested command, so that it reads the same server and the same apps. Never a credential.
-import { flagsOf } from '../../sources/options.ts';
+import { flagsOf, ROUTE_FLAGS } from '../../sources/options.ts';
 import type { ExamineOptions } from './examine.ts';
 
 const SOURCE = [
@@ -8,20 +8,11 @@ const SOURCE = [
   'live',
   'desired',
   'webhooks',
-  'server',
   'config',
   'argocdContext',
-  'serverCrt',
-  'clientCrt',
-  'clientCrtKey',
-  'insecure',
-  'plaintext',
-  'grpcWebRootPath',
   'core',
-  'portForward',
-  'portForwardNamespace',
   'kubeconfig',
-  'kubeContext',
+  ...ROUTE_FLAGS,
 ] as const;
 const FILTER = ['project', 'selector', 'cluster', 'namespace', 'appNamespace'] as const;
 

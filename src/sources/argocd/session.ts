@@ -6,7 +6,7 @@ import { shellCommand } from '../../text/escape.ts';
 import { createHttpClient, type HttpClient, type Request } from '../http/client.ts';
 import { type Advice, type HttpError, hasStatus } from '../http/errors.ts';
 import type { ClientOptions } from '../kubernetes/client.ts';
-import { type ArgoOptions, flagsOf } from '../options.ts';
+import { type ArgoOptions, flagsOf, ROUTE_FLAGS } from '../options.ts';
 import { FORWARDED, type Login, readLogin } from './login.ts';
 
 export type ArgoSession = Pick<HttpClient, 'json' | 'lines' | 'close'>;
@@ -40,19 +40,7 @@ function hasExpired(token = ''): boolean {
 
 /** So that argocd reaches the server as whydrift does. Headers are left out: other users can see a command line. */
 const routeFlags = (flags: ArgoOptions): string[] =>
-  flagsOf(flags, [
-    'server',
-    'serverCrt',
-    'clientCrt',
-    'clientCrtKey',
-    'insecure',
-    'plaintext',
-    'grpcWebRootPath',
-    'portForward',
-    'portForwardNamespace',
-    'kubeContext',
-    'serverName',
-  ]).map((word) => word.replace(/^https?:\/\//, ''));
+  flagsOf(flags, ROUTE_FLAGS).map((word) => word.replace(/^https?:\/\//, ''));
 
 function signInError(
   { server = '', stored, otherContext }: Login,

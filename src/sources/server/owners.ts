@@ -1,7 +1,8 @@
 // What declares an Application: its ApplicationSet, the app that deploys that, and so on upwards.
-import { type Application, TRACKING_ID } from '../../evidence/application.ts';
+import type { Application } from '../../evidence/application.ts';
 import type { AppOwner, ArgoEvidence, Gap } from '../../evidence/evidence.ts';
-import { isObject, type Json, listAt, textAt } from '../../object/json.ts';
+import { parentAppOf } from '../../evidence/tracking.ts';
+import { isObject, type Json, type JsonObject, listAt, textAt } from '../../object/json.ts';
 import type { KubeObject } from '../../object/resource.ts';
 import { BRIEFLY_MS, type Cache } from '../cache.ts';
 import { listed } from './applications.ts';
@@ -20,18 +21,12 @@ export const argoObject = (kind: string, value: Json): KubeObject => ({
 
 type Mark = Pick<AppOwner, 'kind' | 'name' | 'namespace'> & { readonly isLabel?: boolean };
 
-function markOn(object: Json, argocd: ArgoEvidence): Mark | undefined {
-  const [name, namespace = ''] = [textAt(object, 'metadata', 'name'), textAt(object, 'metadata', 'namespace')];
+function markOn(object: JsonObject, argocd: ArgoEvidence): Mark | undefined {
+  const namespace = textAt(object, 'metadata', 'namespace') ?? '';
   const set = listAt(object, 'metadata', 'ownerReferences').find((each) => textAt(each, 'kind') === 'ApplicationSet');
   if (set) return { kind: 'ApplicationSet', name: textAt(set, 'name') ?? '', namespace };
-  const isLabel = argocd.trackingMethod === 'label';
-  const id = textAt(object, 'metadata', 'annotations', TRACKING_ID);
-  // A tracking mark that names another object was only copied here.
-  const tracker = id?.endsWith(`/${name}`) ? id.split(':')[0] : undefined;
-  const instance = isLabel ? textAt(object, 'metadata', 'labels', argocd.appLabelKey ?? '') : tracker;
-  if (!instance) return undefined;
-  const [parent = '', parentNamespace = argocd.namespace ?? namespace] = instance.split('_').reverse();
-  return { kind: 'Application', name: parent, namespace: parentNamespace, isLabel };
+  const parent = parentAppOf(object, argocd);
+  return parent && { ...parent, kind: 'Application', namespace: parent.namespace ?? argocd.namespace ?? namespace };
 }
 
 async function readOwner(backend: Backend, { kind, name, namespace }: Mark): Promise<AppOwner> {
@@ -49,7 +44,7 @@ export async function ownersOf(
   const owners = new Map<string, AppOwner>();
   const gaps: Gap[] = [];
   for (let object: unknown = application; object && owners.size < MOST_OWNERS; ) {
-    const mark = markOn(object as Json, argocd);
+    const mark = markOn(object as JsonObject, argocd);
     const key = `${mark?.kind} ${mark?.namespace}/${mark?.name}`;
     if (!mark || owners.has(key)) break;
     const { isLabel, ...named } = mark;
@@ -58,7 +53,7 @@ export async function ownersOf(
       cache.get(key, () => readOwner(backend, mark), BRIEFLY_MS),
     );
     gaps.push(...read.gaps);
-    // Helm sets the same label, so a label alone does not show that there is a parent.
+    // A label alone does not show that there is a parent.
     if (read.value || !isLabel) owners.set(key, read.value ?? named);
     object = read.value?.object;
   }
