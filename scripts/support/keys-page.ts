@@ -41,7 +41,7 @@ export const keysPage = (): string =>
   `${[
     '<!-- Written by scripts/write-keys.ts from src/tui/keys.ts. -->',
     '# Keys',
-    '`?` shows the keys of the screen that you are on. Where a key has two rows, the first that applies counts. Ctrl-Z suspends whydrift, and Ctrl-L draws the screen again.',
+    '`?` shows the keys of the screen that you are on. Where a key has two rows, the first that applies counts. Ctrl-Z suspends whydrift, and Ctrl-L draws the screen again. Pasted text counts only where text can be typed.',
     ...Object.entries<readonly UiBinding[]>(KEY_TABLE).map(
       ([heading, bindings]) => `## ${heading}\n\n${tableOf(bindings)}`,
     ),

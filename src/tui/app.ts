@@ -68,6 +68,7 @@ export async function startApp(
       if (source.watch && fleet.freshness().type !== 'connected') clock = setTimeout(session.redraw, CLOCK_TICK_MS);
       return lines;
     },
+    textInput: () => (state.prompt && state.prompt.kind !== 'confirm' ? 'line' : undefined),
     press(key, size) {
       const { content, body } = layOut(size);
       press({ ...services, key, state, content, body, work, session, receipts, update });

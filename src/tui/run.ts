@@ -34,6 +34,7 @@ export async function runUi(app: string | undefined, options: UiOptions): Promis
       .catch(session.close);
     return {
       isLoading: () => !loaded,
+      textInput: () => loaded?.textInput?.(),
       draw: (size) => loaded?.draw(size) ?? frame(loadingPage(log, contentWidth(size)), size),
       press(key, size) {
         if (loaded) loaded.press(key, size);

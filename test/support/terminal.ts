@@ -113,6 +113,9 @@ export function startProgram(program: string, args: readonly string[], options: 
     output: (): string => output,
     /** Key names such as `enter` and `ctrl-c`; any other string is typed as it is. */
     press: (...keys: string[]): void => child.write(keys.map(sequenceOf).join('')),
+    /** As a terminal does it: marked, if the program asked for that. */
+    paste: (text: string): void =>
+      child.write(emulator.modes.bracketedPasteMode ? `\u001b[200~${text}\u001b[201~` : text),
     resize(newColumns: number, newRows: number): void {
       emulator.resize(newColumns, newRows);
       child.resize(newColumns, newRows);

@@ -13,6 +13,7 @@ describe('the terminal is restored', () => {
     expect(terminal.isRestored()).toBe(false);
     terminal.press(key);
     expect([await terminal.exited, terminal.isRestored()]).toEqual([0, true]);
+    expect(terminal.emulator.modes.bracketedPasteMode).toBe(false);
   });
 
   it.each([
@@ -104,4 +105,13 @@ describe('drawing', () => {
     expect(stdout).toContain('mirror.example.com');
     expect(stdout).not.toContain('\u001b');
   });
+});
+
+it('takes pasted text for text in a filter, and never for keys', async () => {
+  const terminal = await demo();
+  terminal.paste('q?\r');
+  terminal.press('/');
+  terminal.paste('paym\re');
+  terminal.press('n');
+  expect(await terminal.waitFor(/\/ ?paymen/)).not.toContain('orders');
 });

@@ -87,6 +87,7 @@ export function courseScreen(session: Session, course: readonly Lesson[], file: 
   if (first) open(first);
   return {
     press,
+    textInput: () => (reader ?? lessonOpen)?.textInput?.(),
     draw: (size) =>
       (reader ?? lessonOpen)?.draw(size) ??
       contentsLines({ course, progress: file.progress(), selected, justFinished, problems: [...file.problems] }, size),

@@ -96,5 +96,5 @@ export function lessonScreen(first: Play, number: number, room: Classroom): Scre
   }
 
   goTo(first.at);
-  return { draw, press };
+  return { draw, press, textInput: () => (isTyping(desk) ? 'lines' : undefined) };
 }

@@ -1,6 +1,6 @@
 /**
  * A character, or one of: up, down, left, right, home, end, pgup, pgdn, delete, enter, esc, tab, shift-tab, backspace,
- * space, and ctrl-a to ctrl-z.
+ * space, and ctrl-a to ctrl-z. The terminal puts paste-start and paste-end around pasted text.
  */
 export type Key = string;
 
@@ -17,7 +17,17 @@ const BY_LAST_LETTER: Record<string, Key> = {
   F: 'end',
   Z: 'shift-tab',
 };
-const BY_NUMBER: Record<string, Key> = { 1: 'home', 3: 'delete', 4: 'end', 5: 'pgup', 6: 'pgdn', 7: 'home', 8: 'end' };
+const BY_NUMBER: Record<string, Key> = {
+  1: 'home',
+  3: 'delete',
+  4: 'end',
+  5: 'pgup',
+  6: 'pgdn',
+  7: 'home',
+  8: 'end',
+  200: 'paste-start',
+  201: 'paste-end',
+};
 const BY_CHARACTER: Record<string, Key> = {
   [ESC]: 'esc',
   '\r': 'enter',
@@ -47,3 +57,11 @@ export function splitKeys(input: string): { keys: Key[]; rest: string } {
   const sequences = input.slice(0, input.length - rest.length).match(SEQUENCE) ?? [];
   return { keys: sequences.flatMap((sequence) => keyOf(sequence) ?? []), rest };
 }
+
+/** What the screen has a place for at present. */
+export type TextInput = 'line' | 'lines' | undefined;
+
+/** Pasted text may only ever be text: as keys, it could write a file or reset a lesson. */
+export const fitsInput = (key: Key, input: TextInput): boolean =>
+  input !== undefined &&
+  ([...key].length === 1 || key === 'space' || (input === 'lines' && (key === 'enter' || key === 'tab')));

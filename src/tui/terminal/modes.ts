@@ -1,9 +1,9 @@
 import { writeSync } from 'node:fs';
 import type { Size } from '../screen/frame.ts';
 
-// The alternate screen, no cursor and no wrapping; and the reverse.
-const ENTER = '\u001b[?1049h\u001b[?25l\u001b[?7l\u001b[2J';
-const LEAVE = '\u001b[0m\u001b[?7h\u001b[?25h\u001b[?1049l';
+// The alternate screen, no cursor, no wrapping and marked pastes; and the reverse.
+const ENTER = '\u001b[?1049h\u001b[?25l\u001b[?7l\u001b[?2004h\u001b[2J';
+const LEAVE = '\u001b[0m\u001b[?2004l\u001b[?7h\u001b[?25h\u001b[?1049l';
 
 export const hasTerminal = (): boolean =>
   Boolean(process.stdin.isTTY && process.stdout.isTTY) && process.env.TERM !== 'dumb';

@@ -3,7 +3,7 @@ import type { EventEmitter } from 'node:events';
 import { constants } from 'node:os';
 import type { Size } from '../screen/frame.ts';
 import type { Line } from '../screen/line.ts';
-import { type Key, splitKeys } from './keys.ts';
+import { fitsInput, type Key, splitKeys, type TextInput } from './keys.ts';
 import { holdWarnings, restoreTerminal, takeTerminal, terminalSize, writeFrame } from './modes.ts';
 import { inkPainter, plainPainter } from './painter.ts';
 
@@ -11,6 +11,8 @@ export interface Screen {
   readonly draw: (size: Size) => readonly Line[];
   /** Ctrl-C, Ctrl-Z and Ctrl-L never get here. The screen is drawn again after each key. */
   readonly press: (key: Key, size: Size) => void;
+  /** Without one, pasted text is dropped. */
+  readonly textInput?: () => TextInput;
   /** Ink takes longer to load than most data, so it waits until there is something to show. */
   readonly isLoading?: () => boolean;
 }
@@ -36,6 +38,7 @@ export function runScreen(start: (session: Session) => Screen): Promise<void> {
     let pending: NodeJS.Timeout | undefined;
     let paintedAt = 0;
     let unfinished = '';
+    let isPasting = false;
     const releaseWarnings = holdWarnings();
 
     function paint(): void {
@@ -78,6 +81,8 @@ export function runScreen(start: (session: Session) => Screen): Promise<void> {
       for (const key of keys) {
         if (mode !== 'showing') return;
         if (key === 'ctrl-c') close();
+        else if (key === 'paste-start' || key === 'paste-end') isPasting = key === 'paste-start';
+        else if (isPasting && !fitsInput(key, screen?.textInput?.())) continue;
         else if (key === 'ctrl-z' && process.platform !== 'win32') suspend();
         else if (key === 'ctrl-l') painter.forget();
         else screen?.press(key, terminalSize());

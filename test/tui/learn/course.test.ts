@@ -82,7 +82,9 @@ describe('the course in a terminal of 80 by 24', () => {
   it('takes a pasted rule', async () => {
     const terminal = learn('rules');
     await terminal.waitFor('step 1 of');
-    terminal.press('enter', '  - group: apps\r    kind: Deployment\r    jsonPointers:\r    - /spec/replicas\r');
+    terminal.press('enter');
+    await terminal.waitFor('jsonPointers');
+    terminal.paste('  - group: apps\r    kind: Deployment\r    jsonPointers:\r    - /spec/replicas\r');
     expect(await terminal.waitFor('This is YAML')).not.toContain('Not quite');
     terminal.press('enter');
     await terminal.waitFor('Right.');
