@@ -1,5 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { existsSync, writeFileSync } from 'node:fs';
+import { describe, expect, it, vi } from 'vitest';
 import { argoConfigFor, kubeconfigFor } from '../support/loopback.ts';
 import { recorded, recordedLines } from '../support/recordings.ts';
 import { replayed } from '../support/sources.ts';
@@ -148,18 +148,21 @@ describe('the live view', () => {
     await terminal.go('enter', /A write was caught[\s\S]*night-shift sets spec.replicas to 0/);
   });
 
-  it('shows what a credential plugin says while the apps load, and quits without waiting for it', async () => {
+  it('shows what a credential plugin says while the apps load, and ends it on quitting', async () => {
     const server = await replayed(['hpa']);
-    const args = [
-      '-e',
-      'setInterval(() => console.error("Enter the code WXYZ"), 200); process.stderr.on("error", process.exit)',
-    ];
+    const script = `
+      process.on('SIGHUP', () => {}).on('SIGTERM', () => process.exit(fs.writeFileSync(process.argv[1], '')));
+      console.error('Enter the code WXYZ');
+      setTimeout(() => {}, 60_000)`;
+    const ended = `${server.home}/ended`;
+    const args = ['-e', script, ended];
     const exec = { apiVersion: 'client.authentication.k8s.io/v1', command: process.execPath, args };
     writeFileSync(server.env.KUBECONFIG, kubeconfigFor([{ ...server.context, user: { exec } }]));
     const terminal = ui(['--core'], { env: server.env });
     await terminal.waitFor(/Loading the apps[\s\S]*Enter the code WXYZ/);
     terminal.press('q');
     expect(await terminal.exited).toBe(0);
+    await vi.waitFor(() => expect(existsSync(ended)).toBe(true), 30_000);
   });
 
   it("shows a cluster's escape codes as text", async () => {

@@ -61,6 +61,10 @@ async function askPlugin(
       timeout: PLUGIN_TIMEOUT_MS,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
+    // A user who quits while a source is still opening has nothing yet to close.
+    const end = (): unknown => child.kill();
+    process.once('exit', end);
+    child.once('close', () => process.off('exit', end));
     createInterface(child.stderr).on('line', (line) => {
       if (line.trim()) log?.(printable(`${program}: ${createRedactor().message(line)}`));
     });
