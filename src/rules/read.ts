@@ -1,23 +1,14 @@
 // Reads proposed rules from whatever users keep them in.
 
-import { CUSTOMIZATIONS, ENTRY_TYPES } from '../compare/settings.ts';
+import { ENTRY_TYPES } from '../compare/settings.ts';
 import { COMPARE_OPTIONS, type IgnoreRule } from '../evidence/application.ts';
-import {
-  dig,
-  entriesOf,
-  isList,
-  isObject,
-  isScalar,
-  type Json,
-  type JsonObject,
-  keysOf,
-  listAt,
-  textAt,
-} from '../object/json.ts';
+import { dig, isList, isObject, type Json, type JsonObject, listAt, textAt } from '../object/json.ts';
 import { annotationOf, annotationOptions, nameOf } from '../object/resource.ts';
 import { UserError } from '../text/errors.ts';
 import { series } from '../text/words.ts';
 import { documentsIn } from './pasted.ts';
+import { settingsIn, settingWarnings } from './read-settings.ts';
+import { placementWarnings, SELECTORS, unknownKeyWarnings } from './slips.ts';
 
 export interface ProposedRules {
   readonly rules: readonly IgnoreRule[];
@@ -31,20 +22,11 @@ export interface ProposedRules {
 }
 
 const MOST_RULES = 1000;
-const SELECTORS = ['group', 'kind', 'name', 'namespace'] as const;
-const RULE_KEYS: readonly string[] = [...SELECTORS, ...ENTRY_TYPES];
 const SHAPES = 'Give a rule, a list of rules, an Application, an ApplicationSet or argocd-cm.';
-
-function unknownKeyWarning(key: string, place: string): string {
-  const meant = key.startsWith('api')
-    ? 'group'
-    : RULE_KEYS.find((each) => each.toLowerCase().startsWith(key.toLowerCase().slice(0, 4)));
-  return `${place} has the key ${key}, which Argo CD does not know.${meant ? ` It may mean ${meant}.` : ''}`;
-}
 
 function readRule(value: Json, place: string, warnings: string[]): IgnoreRule {
   if (!isObject(value)) throw new UserError(`${place} is not a map, with keys such as kind and jsonPointers.`, SHAPES);
-  warnings.push(...keysOf(value).flatMap((key) => (RULE_KEYS.includes(key) ? [] : [unknownKeyWarning(key, place)])));
+  warnings.push(...unknownKeyWarnings(value, place));
   const selectors = SELECTORS.flatMap((key) => {
     const text = dig(value, key) ?? undefined;
     if (text !== undefined && typeof text !== 'string')
@@ -66,32 +48,25 @@ function readRule(value: Json, place: string, warnings: string[]): IgnoreRule {
   return rule;
 }
 
-/** The keys of argocd-cm in a ConfigMap, in the values of Argo CD's Helm chart, or on their own. */
-function settingsIn(document: Json): [string, string][] {
-  const data =
-    dig(document, 'data') ?? dig(document, 'configs', 'cm') ?? dig(document, 'argo-cd', 'configs', 'cm') ?? document;
-  return entriesOf(data).flatMap(([key, value]): [string, string][] => {
-    if (!key.startsWith(CUSTOMIZATIONS) && key !== 'resource.compareoptions') return [];
-    if (isScalar(value)) return [[key, String(value ?? '')]];
-    throw new UserError(`${key} must be a string that holds YAML.`, 'Put | after its colon.');
-  });
-}
-
-/** The Application in the document, or the part of one that it is. */
-function applicationIn(document: Json): JsonObject | undefined {
+/** The document as an Application or an ApplicationSet, if it is one or a part of one. */
+function manifestIn(document: Json): JsonObject | undefined {
   const kind = textAt(document, 'kind');
   if (!isObject(document)) return undefined;
   if (kind === undefined && ('ignoreDifferences' in document || 'syncPolicy' in document)) return { spec: document };
-  if (!isObject(document.spec) || ![undefined, 'Application', 'ApplicationSet'].includes(kind)) return undefined;
-  const template = dig(document, 'spec', 'template');
-  return isObject(template) ? { ...template, kind } : document;
+  return isObject(document.spec) && [undefined, 'Application', 'ApplicationSet'].includes(kind) ? document : undefined;
 }
 
-function chooseApplication(documents: readonly Json[], what: string, name: string | undefined): JsonObject | undefined {
-  const all = documents.map(applicationIn).filter((each) => each !== undefined);
-  const named = all.length > 1 ? all.filter((each) => nameOf(each) === name) : all;
+function applicationIn(manifest: JsonObject): JsonObject {
+  const template = dig(manifest, 'spec', 'template');
+  return isObject(template) ? template : manifest;
+}
+
+function chooseManifest(documents: readonly Json[], what: string, name: string | undefined): JsonObject | undefined {
+  const all = documents.map(manifestIn).filter((each) => each !== undefined);
+  const appName = (manifest: JsonObject): string => nameOf(applicationIn(manifest));
+  const named = all.length > 1 ? all.filter((each) => appName(each) === name) : all;
   if (all.length === 0 || named.length === 1) return named[0];
-  const names = series(all.slice(0, 5).map((each) => nameOf(each) || '(no name)'));
+  const names = series(all.slice(0, 5).map((each) => appName(each) || '(no name)'));
   throw new UserError(
     `${what} holds ${all.length} Applications (${names}), and not exactly one is this app.`,
     'Pass a file with only the one to check.',
@@ -100,7 +75,7 @@ function chooseApplication(documents: readonly Json[], what: string, name: strin
 
 /** A rule may have a kind, but has no metadata. */
 const isMeantAsRule = (document: Json): boolean =>
-  dig(document, 'metadata') === undefined && !applicationIn(document) && settingsIn(document).length === 0;
+  dig(document, 'metadata') === undefined && !manifestIn(document) && settingsIn(document).length === 0;
 
 const HINTS = [
   [
@@ -113,7 +88,8 @@ const HINTS = [
 /** `what` names the text in errors. `appName` picks one of several Applications. */
 export function readRules(text: string, what: string, appName?: string): ProposedRules {
   const documents = documentsIn(text, what);
-  const application = chooseApplication(documents, what, appName);
+  const manifest = chooseManifest(documents, what, appName);
+  const application = manifest && applicationIn(manifest);
   const settings = documents.flatMap(settingsIn);
   const declared = dig(application, 'spec', 'ignoreDifferences') ?? [];
   if (!isList(declared))
@@ -128,9 +104,11 @@ export function readRules(text: string, what: string, appName?: string): Propose
   if (size > MOST_RULES)
     throw new UserError(`${what} holds more than the limit of ${MOST_RULES} pointers, expressions and managers.`);
 
-  const warnings: string[] = HINTS.flatMap(([key, hint]) =>
-    documents.some((each) => dig(each, 'spec', key)) ? [hint] : [],
-  );
+  const warnings = [
+    ...HINTS.flatMap(([key, hint]) => (documents.some((each) => dig(each, 'spec', key)) ? [hint] : [])),
+    ...(manifest ? placementWarnings(manifest) : []),
+    ...settings.flatMap((setting) => settingWarnings(setting, text, what)),
+  ];
   const rules = values.map((value, position) => readRule(value, `Rule ${position + 1} in ${what}`, warnings));
   // A whole manifest speaks of its options by leaving them out, too. A patch does not.
   const isWhole = dig(application, 'spec', 'destination') !== undefined;

@@ -1,9 +1,10 @@
 import { isGlob } from '../compare/glob.ts';
 import { managersCount, ruleMatches } from '../compare/rule-match.ts';
-import { ENTRY_TYPES, settingFor } from '../compare/settings.ts';
+import { CUSTOMIZATIONS, ENTRY_TYPES, EVERY_KIND, settingFor } from '../compare/settings.ts';
 import type { IgnoreRule } from '../evidence/application.ts';
 import { reviewEntry } from './entry.ts';
 import { nextSyncProblem } from './next-sync.ts';
+import { isValidKey } from './read-settings.ts';
 import { entriesIn, removalsOf } from './removals.ts';
 import type { Entry, EntryReview, RuleProblem, RuleReview } from './review-types.ts';
 import { nearestSelection } from './selector.ts';
@@ -37,6 +38,22 @@ function keyProblem({ key = '', rule }: RuleToReview): RuleProblem {
     id: 'core-kind-key',
     severity: 'error',
     message: `Argo CD does not look for managers under the key ${key}. Put them under ${where}.`,
+  };
+}
+
+/** For a key that no ConfigMap can hold. `setting` is the one to use instead, where there is one. */
+function invalidKey({
+  key = '',
+  setting,
+  source,
+}: RuleToReview): { problem: RuleProblem; setting?: string } | undefined {
+  if (source !== 'proposed' || setting === undefined || isValidKey(setting)) return undefined;
+  const respelt = settingFor('ignoreDifferences', key === '*' ? EVERY_KIND : key);
+  const advice = isGlob(respelt) ? ` A pattern can go only inside the older key ${CUSTOMIZATIONS}.` : '';
+  const message = `A ConfigMap's key may hold only letters, digits, "-", "_" and ".".${advice}`;
+  return {
+    problem: { id: 'invalid-key', severity: 'error', message },
+    setting: isValidKey(respelt) ? respelt : undefined,
   };
 }
 
@@ -75,7 +92,10 @@ export function reviewRule(input: RuleToReview, subjects: readonly Subject[], co
     message: 'It matches no resource of this app.',
   };
 
-  const isCorrected = nearest || losesManagers || results.some(({ replacement }) => replacement);
+  const invalid = invalidKey(input);
+  const isCorrected = invalid
+    ? invalid.setting
+    : nearest || losesManagers || results.some(({ replacement }) => replacement);
   const corrected = isCorrected
     ? withEntries(
         nearest?.rule ?? rule,
@@ -89,6 +109,7 @@ export function reviewRule(input: RuleToReview, subjects: readonly Subject[], co
     setting,
     matches: matched.map(({ ref }) => ref),
     problems: [
+      ...(invalid ? [invalid.problem] : []),
       ...(matched.length > 0 ? [] : (nearest?.problems ?? [unmatched])),
       ...(entries.length === 0 ? [EMPTY] : []),
       ...(losesManagers ? [keyProblem(input)] : []),
@@ -98,7 +119,9 @@ export function reviewRule(input: RuleToReview, subjects: readonly Subject[], co
     corrected,
     correctedSetting:
       corrected &&
-      (isRekeyed ? settingFor('ignoreDifferences', `${meant[0]?.ref.group}/${meant[0]?.ref.kind}`) : setting),
+      (isRekeyed
+        ? settingFor('ignoreDifferences', `${meant[0]?.ref.group}/${meant[0]?.ref.kind}`)
+        : (invalid?.setting ?? setting)),
     meantFor: corrected ? removalsOf(entriesIn(corrected), meant, context) : [],
   };
 }

@@ -27,6 +27,7 @@ export type RuleProblemId =
   | 'unknown-manager'
   | 'manager-owns-nothing'
   | 'core-kind-key'
+  | 'invalid-key'
   | 'not-respected'
   | 'freezes-list'
   | 'breaks-comparison'

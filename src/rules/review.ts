@@ -9,6 +9,7 @@ import type { Jq } from '../jq/jq.ts';
 import { equal, type Json } from '../object/json.ts';
 import { annotationOptions, describeResource } from '../object/resource.ts';
 import type { ProposedRules } from './read.ts';
+import { isValidKey } from './read-settings.ts';
 import { type RuleToReview, reviewRule } from './review-rule.ts';
 import { problemsOf, type RuleProblem, type RulesReview } from './review-types.ts';
 import { type ReviewContext, type Subject, subjectsOf } from './subject.ts';
@@ -16,7 +17,10 @@ import { type ReviewContext, type Subject, subjectsOf } from './subject.ts';
 export type { EntryReview, Removal, RuleProblem, RuleProblemId, RuleReview, RulesReview } from './review-types.ts';
 export { problemsOf } from './review-types.ts';
 
-function withProposed(config: ComparisonConfig, proposed: ProposedRules): ComparisonConfig {
+/** The app's configuration, with the proposal if there is one. */
+export function configToReview(evidence: Evidence, proposed: ProposedRules | undefined): ComparisonConfig {
+  const config = configOf(evidence);
+  if (!proposed) return config;
   const {
     rules,
     replaces,
@@ -49,6 +53,8 @@ const counts = ({ status, compared, target, live }: Subject): boolean =>
   (target !== null || !annotationOptions(live, COMPARE_OPTIONS).includes('IgnoreExtraneous'));
 
 type Outcome = Pick<RulesReview, 'after' | 'unchecked' | 'remaining' | 'problems'>;
+
+const notChecked = (unchecked: string): Outcome => ({ after: undefined, unchecked, remaining: [], problems: [] });
 
 /** A resource that the proposal does not touch keeps Argo CD's own verdict. */
 function predict(evidence: Evidence, subjects: readonly Subject[], { config, jq }: ReviewContext): Outcome {
@@ -83,13 +89,7 @@ function predict(evidence: Evidence, subjects: readonly Subject[], { config, jq 
       subject.target || subject.live
         ? reproduces(evidence, subject, { jq })
         : { ok: false, reason: 'Argo CD gives no manifests for it.' };
-    if (!reproduced.ok)
-      return {
-        after: undefined,
-        unchecked: `${describeResource(subject.ref)}: ${reproduced.reason}`,
-        remaining: [],
-        problems: [],
-      };
+    if (!reproduced.ok) return notChecked(`${describeResource(subject.ref)}: ${reproduced.reason}`);
   }
   const problems = [...touched].flatMap((subject): RuleProblem[] => {
     const result = subject.comparison();
@@ -122,7 +122,7 @@ const misplacedSettings = (proposed: ProposedRules | undefined): RuleProblem[] =
     }));
 
 function review(evidence: Evidence, jq: Jq, proposed?: ProposedRules): RulesReview {
-  const config = proposed ? withProposed(configOf(evidence), proposed) : configOf(evidence);
+  const config = configToReview(evidence, proposed);
   const subjects = subjectsOf(evidence, { config, jq });
   const rules = rulesToReview(config, proposed)
     .map((rule) => reviewRule(rule, subjects, { config, jq }))
@@ -133,7 +133,10 @@ function review(evidence: Evidence, jq: Jq, proposed?: ProposedRules): RulesRevi
         each.matches.length > 0 ||
         problemsOf(each).some(({ severity }) => severity === 'error'),
     );
-  const outcome = predict(evidence, subjects.filter(counts), { config, jq });
+  const refusedKey = Object.keys(proposed?.settings ?? {}).find((key) => !isValidKey(key));
+  const outcome = refusedKey
+    ? notChecked(`Kubernetes would refuse argocd-cm with the key ${refusedKey}.`)
+    : predict(evidence, subjects.filter(counts), { config, jq });
   return {
     rules,
     before: syncStatusOf(evidence.app.application),

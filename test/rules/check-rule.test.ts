@@ -5,6 +5,7 @@ import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
 import { runCheckRule } from '../../src/cli/run/check-rule.ts';
 import { packSnapshot } from '../../src/sources/snapshot/snapshot.ts';
 import { recordedEvidence } from '../support/recordings.ts';
+import { replayed } from '../support/sources.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'whydrift-rules-'));
 const saved = (name, content) => {
@@ -17,14 +18,15 @@ const snapshot = saved(
   JSON.stringify(packSnapshot(fleet, { capturedAt: '2026-01-01T00:00:00Z', origin: 'test' })),
 );
 
-async function run(app, { rules, output = 'text' } = {}) {
+async function run(app, { rules, output = 'text', source = { snapshot } } = {}) {
   const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
-  await runCheckRule(app, { snapshot, output, rules: rules && saved('rules.yaml', rules) });
+  await runCheckRule(app, { ...source, output, rules: rules && saved('rules.yaml', rules) });
   return { status: process.exitCode, stdout: write.mock.calls.map(([text]) => text).join('') };
 }
 
 afterEach(() => {
   vi.restoreAllMocks();
+  vi.unstubAllEnvs();
   process.exitCode = undefined;
 });
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -63,6 +65,15 @@ describe('check-rule', () => {
 
   it('exits 1 where sound rules leave the app OutOfSync', async () => {
     expect((await run('checkout', { rules: WORKING.replace('replicas', 'selector') })).status).toBe(1);
+  });
+
+  it('asks the API server before it predicts a switch to server-side diff', async () => {
+    const { env } = await replayed(['denied-by-policy']);
+    for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+    const rules = 'metadata: {annotations: {argocd.argoproj.io/compare-options: ServerSideDiff=true}}\nspec: {}';
+    const { predicted, problems } = JSON.parse((await run('sandbox', { rules, output: 'json', source: {} })).stdout);
+    expect(predicted).toBe('Unknown');
+    expect(problems[0].message).toContain('the dry run is refused');
   });
 
   it('prints control characters in a rule as text', async () => {

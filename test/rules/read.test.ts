@@ -64,6 +64,34 @@ describe('readRules', () => {
     ]);
   });
 
+  const set = (own) => ({ kind: 'ApplicationSet', metadata: {}, spec: own });
+  it.each([
+    [{ syncPolicy: { ignoreDifferences: [rule] } }, 'spec.syncPolicy.ignoreDifferences. It must be spec.ignoreDiff'],
+    [application('a', { ignoreDifference: [rule] }), 'spec.ignoreDifference. It must be spec.ignoreDifferences.'],
+    [{ ...application('a', {}), ignoreDifferences: [rule] }, 'read ignoreDifferences. It must be spec.ignoreDiff'],
+    [set({ ignoreDifferences: [rule], template: { spec } }), 'It must be spec.template.spec.ignoreDifferences.'],
+    [set({ template: { spec: { syncOptions: [] } } }), 'It must be spec.template.spec.syncPolicy.syncOptions.'],
+    [{ syncPolicy: { automated: { syncOptions: [] } } }, 'automated.syncOptions. It must be spec.syncPolicy.syncO'],
+    [{ syncPolicy: { syncOptions: ['RespectIgnoreDifferences=True'] } }, '=True" does nothing'],
+    [{ syncPolicy: { syncOptions: [{ RespectIgnoreDifferences: true }] } }, 'exactly RespectIgnoreDifferences=true'],
+    [{ 'resource.customizations.ignoreDifferences.all': 'jsonPointer: [/a]' }, 'It may mean jsonPointers'],
+    [{ 'resource.customizations.ignoreDifferences.all': 'name: api' }, 'a name, which counts only in an Application'],
+  ])('warns of what Argo CD would pass over in %j', (document, warning) => {
+    expect(read(document).warnings).toEqual([expect.stringContaining(warning)]);
+  });
+
+  it("leaves alone the rules in a chart's values, and Lua", () => {
+    const source = { helm: { valuesObject: { ignoreDifferences: [rule] } } };
+    const health = { 'resource.customizations.health.a_B': 'hs = {}\nhs.a: b: [\n' };
+    expect(read(application('shop', { source }), health).warnings).toEqual([]);
+  });
+
+  it("names the file's line for a syntax error inside a value of argocd-cm", () => {
+    const key = 'resource.customizations.ignoreDifferences.all';
+    const text = `data:\n  url: a\n  ${key}: |\n    jsonPointers:\n    - /a\n     b: c\n`;
+    expect(readRules(text, 'cm.yaml').warnings).toEqual([expect.stringContaining('is at line 6 of cm.yaml')]);
+  });
+
   it.each([
     ['- kind: A\n  name: b\n jsonPointers: []\n', /line 3/],
     ['', /holds no ignore rules/],

@@ -190,3 +190,18 @@ it('predicts what Argo CD said for each recorded trial, and faults no rule that 
   expect(trials.length).toBeGreaterThan(100);
   expect(wrong.map((line) => `${line.case}: ${line.trial}`)).toEqual([]);
 });
+
+describe('a key that no ConfigMap can hold', () => {
+  const PREFIX = 'resource.customizations.ignoreDifferences.';
+  it.each([
+    ['apps/Deployment', `${PREFIX}apps_Deployment`],
+    ['*_*', `${PREFIX}all`],
+    ['*', `${PREFIX}all`],
+    ['apps_*', undefined],
+  ])('such as %s is an error, and nothing is predicted', (name, corrected) => {
+    const review = propose('hpa', { settings: { [PREFIX + name]: 'jsonPointers: [/spec/replicas]' } });
+    expect(idsIn(review, 'error')).toEqual(['invalid-key']);
+    expect(review.rules[0].correctedSetting).toBe(corrected);
+    expect(review).toMatchObject({ after: undefined, unchecked: expect.stringContaining('would refuse') });
+  });
+});

@@ -7,8 +7,8 @@ import { createJq } from '../../jq/jq.ts';
 import { rulesJson } from '../../report/rules/json.ts';
 import { rulesText } from '../../report/rules/text.ts';
 import { layoutOf } from '../../report/terminal.ts';
-import { readRules } from '../../rules/read.ts';
-import { problemsOf, type RulesReview, reviewRules } from '../../rules/review.ts';
+import { type ProposedRules, readRules } from '../../rules/read.ts';
+import { configToReview, problemsOf, type RulesReview, reviewRules } from '../../rules/review.ts';
 import { openSource } from '../../sources/open.ts';
 import type { SourceOptions } from '../../sources/options.ts';
 import { selectApps } from '../../sources/select.ts';
@@ -22,15 +22,19 @@ interface CheckRuleOptions extends SourceOptions {
   readonly output: 'text' | 'json';
 }
 
-async function gather(name: string | undefined, options: CheckRuleOptions): Promise<Evidence> {
+async function gather(
+  name: string | undefined,
+  proposed: ProposedRules | undefined,
+  options: CheckRuleOptions,
+): Promise<Evidence> {
   const source = await openSource(options);
   try {
     const [application, ...others] = await selectApps(source, name === undefined ? [] : [name], options);
     if (!application || others.length > 0)
       throw new UserError('Name the app whose rules to check.', 'Run whydrift check-rule APP.');
     const evidence = await source.gather(application, { depth: 'audit' });
-    if (!usesServerSideDiff(configOf(evidence))) return evidence;
-    // Server-side diff cannot be reproduced without the API server's own prediction.
+    if (![configOf(evidence), configToReview(evidence, proposed)].some(usesServerSideDiff)) return evidence;
+    // Server-side diff cannot be reproduced or foreseen without the API server's own prediction.
     const manifests = evidence.app.resources.flatMap(({ target, live }) =>
       target && live && !holdsMask(target) ? [target] : [],
     );
@@ -56,7 +60,7 @@ export async function runCheckRule(name: string | undefined, options: CheckRuleO
     file === undefined
       ? undefined
       : readRules(readText(file), file === '-' ? 'standard input' : file, name?.split('/').at(-1));
-  const evidence = await gather(name, options);
+  const evidence = await gather(name, proposed, options);
   const review = reviewRules(evidence, { jq: createJq({ engine: options.jqEngine }), proposed });
   const gaps = (['comparison', 'settings', 'schemas'] as const).flatMap(
     (topic) => gapAbout(evidence, topic)?.message ?? [],
