@@ -15,7 +15,7 @@ const support = (name: string) => import(new URL(`../test/support/${name}.ts`, i
 const renamed = <Value>(value: Value, from: string, to: string): Value =>
   JSON.parse(JSON.stringify(value).replace(new RegExp(`("name\\\\?":\\\\?")${from}(?=\\\\?")`, 'g'), `$1${to}`));
 
-/** An app of `size` Deployments, a tenth of which have a webhook's rewrite. */
+/** An app of `size` Deployments, a tenth of which drift. */
 function largeApp(drifting: Evidence, healthy: Evidence, size: number): Evidence {
   const deploymentOf = ({ app }: Evidence): ResourceEvidence[] =>
     app.resources.filter(({ ref }) => ref.kind === 'Deployment');

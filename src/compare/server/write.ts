@@ -4,8 +4,9 @@ import { withValueAt } from '../../object/path.ts';
 import type { KubeObject } from '../../object/resource.ts';
 import { withFields } from '../../object/rewrite.ts';
 import type { Schema } from '../../object/schema.ts';
+import { managedFieldsOf } from '../../ownership/managed-fields.ts';
 import { changesBetween, declaredFields } from '../merge/field-set.ts';
-import { structuredMerge, typingProblem } from '../merge/structured-merge.ts';
+import { overlay, structuredMerge, typingProblem } from '../merge/structured-merge.ts';
 import { asObject, Refusal, without } from '../values.ts';
 import { describeMisfit, misfitsOf } from './decode.ts';
 import { changedImmutableField } from './immutable.ts';
@@ -101,12 +102,19 @@ export function mergeApplied(
   const problem = typingProblem(applied, schema);
   if (problem) throw new Refusal(problem);
   const writer = { manager, operation: 'Apply' };
+  const ownersAfter = (merged: JsonObject, declared = declaredFields(applied, schema)): Owner[] =>
+    afterWrite(ownersIn(live), writer, changesBetween(live, merged, schema), declared);
+  // A first apply has nothing to let go of, so who owns what has no bearing on its merge.
+  if (!managedFieldsOf(live).some((entry) => isWriter(entry, writer))) {
+    const merged = asObject(overlay(live, applied, schema));
+    return { merged, owners: () => ownersAfter(merged) };
+  }
   const owners = ownersIn(live);
   const declared = declaredFields(applied, schema);
   const previous = fieldsOwnedBy(owners, (owner) => isWriter(owner, writer));
   const others = owners.filter((owner) => !isWriter(owner, writer)).map(({ fields }) => fields);
   const merged = structuredMerge({ live, applied, previous, kept: [declared, ...others] }, schema);
-  return { merged, owners: () => afterWrite(owners, writer, changesBetween(live, merged, schema), declared) };
+  return { merged, owners: () => ownersAfter(merged, declared) };
 }
 
 export interface Applied {
