@@ -78,6 +78,11 @@ export default async function diagnose({ scratch, report }: Bench): Promise<void
     25,
     fromSnapshot('large', largeApp(drifting, healthy, 500)),
   );
+  await againstNode(
+    'diagnose 500 resources, 50 autoscaled',
+    25,
+    fromSnapshot('scaled', largeApp(recordedEvidence('hpa'), healthy, 500)),
+  );
   const tenTimes = await commandTime(1, fromSnapshot('huge', largeApp(drifting, healthy, 5000)));
   report({
     name: 'diagnose 5,000 resources, 500 drifting',

@@ -10,13 +10,16 @@ import { replayed } from './support/sources.ts';
 const read = (page) => readFileSync(projectFile(page), 'utf8');
 const CODE_BLOCK = /^ *```[\s\S]*?^ *```/gm;
 
-it('runs each command that the README shows, in order', async () => {
-  const { env } = await replayed(['image-mirror', 'hpa', 'rule-without-group']);
+it('runs each command that the README shows, in order, and on the demo too', async () => {
+  const { env } = await replayed(['image-mirror', 'hpa-self-heal', 'hidden-by-broad-rule']);
   const { root: cwd } = await recordedCheckout('image-mirror', recordedEvidence('image-mirror').app.application);
   const blocks = read('README.md').match(CODE_BLOCK).join('\n');
   const lines = blocks.match(/^whydrift\b.*/gm).map((line) => line.replace(/\s+#.*/, ''));
   expect(lines.length).toBeGreaterThan(5);
-  for (const line of lines) {
+  const onDemo = lines.filter((line) =>
+    /^whydrift (diagnose|export|check-rule|audit)(?!.*--(repo|snapshot))/.test(line),
+  );
+  for (const line of [...lines, ...onDemo.map((each) => `${each} --demo`)]) {
     const { status, stdout, stderr } = await run('sh', ['-c', line], { env, cwd });
     // For these, 1 means findings.
     const statuses = /^whydrift($| diagnose| check-rule| audit| doctor)/.test(line) ? [0, 1] : [0];

@@ -47,7 +47,7 @@ function withoutPaths<Root extends Json>(root: Root, paths: readonly FieldPath[]
   return (isList(root) ? mapItems(root, visit) : isObject(root) ? mapFields(root, visit) : root) as Root;
 }
 
-type JqContext = Pick<ModelContext, 'config' | 'jq'>;
+export type JqContext = Pick<ModelContext, 'config' | 'jq'>;
 
 /** Each pointer and expression sees what the one before it left. One that fails at run time is skipped. */
 function removals(

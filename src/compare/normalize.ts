@@ -7,7 +7,7 @@ import { mapFields, withKey } from '../object/rewrite.ts';
 import type { Schema } from '../object/schema.ts';
 import { isBuiltIn } from './built-in.ts';
 import type { ComparisonConfig } from './config.ts';
-import { hiddenByManagers, withoutIgnored } from './ignore.ts';
+import { hiddenByManagers, type JqContext, withoutIgnored } from './ignore.ts';
 import { withKnownTypes } from './known-types.ts';
 import { type FieldSet, withoutMembers } from './merge/field-set.ts';
 import type { ModelContext, Pair } from './model.ts';
@@ -75,16 +75,16 @@ export function normalizeKind(original: KubeObject, config: ComparisonConfig): K
 }
 
 /** A rule may remove even `apiVersion` or `metadata`. Argo CD copes, and the steps after this one need them. */
-export function applyRules(object: KubeObject, context: ModelContext): KubeObject {
+export function applyRules(object: KubeObject, context: JqContext): KubeObject {
   const rest = withoutIgnored(object, context);
   const head = withKey(withKey(rest, 'apiVersion', object.apiVersion), 'metadata', rest.metadata ?? {});
   return withKnownTypes(head as KubeObject, context.config);
 }
 
-const normalized = new WeakMap<KubeObject, Pick<ModelContext, 'config' | 'jq'> & { readonly result: KubeObject }>();
+const normalized = new WeakMap<KubeObject, JqContext & { readonly result: KubeObject }>();
 
 /** A check compares one side with several others in a row, so the last result for an object is kept. */
-export function normalize(object: KubeObject, context: ModelContext): KubeObject {
+export function normalize(object: KubeObject, context: JqContext): KubeObject {
   const { config, jq } = context;
   const known = normalized.get(object);
   if (known?.config === config && known.jq === jq) return known.result;

@@ -20,11 +20,14 @@ export const usesServerSideDiff = ({ compareOptions, serverSideDiffByDefault }: 
 const otherCompareOptions = ({ compareOptions }: ComparisonConfig): string[] =>
   compareOptions.filter((option) => !option.startsWith('ServerSideDiff='));
 
+/** The parameters count through what follows from them. */
+const WAYS_TO_ASK: readonly string[] = ['compareOptions', 'parameters', 'serverSideDiffByDefault'];
+
 /** Whether two changes of one configuration differ at most in where they ask for server-side diff. */
 export const comparesAlike = (a: ComparisonConfig, b: ComparisonConfig): boolean =>
   usesServerSideDiff(a) === usesServerSideDiff(b) &&
   equal(otherCompareOptions(a), otherCompareOptions(b)) &&
-  (['rules', 'syncOptions', 'settings', 'jqTimeoutMs'] as const).every((key) => a[key] === b[key]);
+  (Object.keys(a) as (keyof ComparisonConfig)[]).every((key) => WAYS_TO_ASK.includes(key) || a[key] === b[key]);
 
 export function strategyOf(config: ComparisonConfig, target: JsonObject | null, live: JsonObject | null): Strategy {
   if (usesServerSideDiff(config)) return 'server-side';

@@ -1,3 +1,4 @@
+// What a dry run of git's manifest says about one field.
 import type { DryRun } from '../evidence/evidence.ts';
 import { dig, entriesOf, equal, isEmptyValue, isList, isObject, type Json } from '../object/json.ts';
 import { valueAt } from '../object/path.ts';

@@ -101,7 +101,7 @@ function gatherFacts(evidence: Evidence, resource: PairedResource, field: Differ
 const knownFacts = new WeakMap<Difference, FieldFacts>();
 
 /** The dry runs of fixes make new evidence, but add nothing about the manifest in git. */
-const saysTheSame = (a: Evidence, b: Evidence, { target }: PairedResource): boolean =>
+const agreeAbout = (a: Evidence, b: Evidence, { target }: PairedResource): boolean =>
   a.cluster === b.cluster &&
   a.app.application === b.app.application &&
   recordedDryRun(a, target) === recordedDryRun(b, target);
@@ -110,7 +110,7 @@ const saysTheSame = (a: Evidence, b: Evidence, { target }: PairedResource): bool
 export function factsAbout(evidence: Evidence, resource: PairedResource, field: Difference): FieldFacts {
   const known = knownFacts.get(field);
   if (known?.evidence === evidence && known.resource === resource) return known;
-  const stillHolds = known?.resource === resource && saysTheSame(known.evidence, evidence, resource);
+  const stillHolds = known?.resource === resource && agreeAbout(known.evidence, evidence, resource);
   const facts = stillHolds ? { ...known, evidence } : gatherFacts(evidence, resource, field);
   knownFacts.set(field, facts);
   return facts;

@@ -4,9 +4,7 @@ import { childAt, type FieldPath, type ItemStep, isItemStep, type Step } from '.
 import { childSchema, type Schema, schemaAt } from '../object/schema.ts';
 
 /** What names an item by convention, where the schema does not say. */
-const USUAL_KEYS = ['name', 'key', 'id', 'secretKey', 'host', 'type', 'port', 'path', 'topologyKey'].map((key) => [
-  key,
-]);
+const USUAL_KEYS = ['name', 'key', 'id', 'secretKey', 'host', 'type', 'port', 'path', 'topologyKey'];
 
 const keyValues = (item: Json, keys: readonly string[]): Json[] => keys.map((key) => dig(item, key) ?? null);
 
@@ -19,7 +17,11 @@ function tellsApart(keys: readonly string[], list: readonly Json[]): boolean {
 /** The fields whose values are unique in each of the lists. */
 export function identifyingKeys(lists: readonly (readonly Json[])[], schema?: Schema): readonly string[] | undefined {
   const { mergeKey, listKeys } = schema?.node ?? {};
-  const choices = [...(mergeKey ? [[mergeKey]] : []), ...(listKeys ? [listKeys] : []), ...USUAL_KEYS];
+  const choices = [
+    ...(mergeKey ? [[mergeKey]] : []),
+    ...(listKeys ? [listKeys] : []),
+    ...USUAL_KEYS.map((key) => [key]),
+  ];
   return choices.find((keys) => lists.every((list) => tellsApart(keys, list)));
 }
 

@@ -9,7 +9,7 @@ import type { Jq } from '../jq/jq.ts';
 import { contains, equal, isScalar } from '../object/json.ts';
 import { type FieldPath, isWithin, shortPath, valueAt } from '../object/path.ts';
 import { isSecret } from '../object/resource.ts';
-import { count, series } from '../text/words.ts';
+import { count, series, shortened } from '../text/words.ts';
 import type { BlindSpots } from './blind-spots.ts';
 import type { Proposal } from './fix.ts';
 import { editsFor, type Rehearsal } from './rehearse.ts';
@@ -38,20 +38,16 @@ function describeOutcome({ status, remaining, reason }: Outcome): string {
 export function statusAnswers(rehearsals: readonly Rehearsal[]): Answer[] {
   const early = rehearsals.find(({ before }) => before.status !== 'Synced')?.before;
   const late = rehearsals.find(({ after }) => after.status !== 'Synced')?.after;
-  const refusal = rehearsals.find(({ syncFailure }) => syncFailure)?.syncFailure;
+  const refusal = rehearsals
+    .find(({ syncFailure }) => syncFailure)
+    ?.syncFailure?.replace(/^The apply is refused: /, '');
   const hasWriter = rehearsals.some(({ stage }) => stage.actors.some(({ finding }) => stage.settled.includes(finding)));
   const lasting = hasWriter ? 'also once the writer has acted again' : 'if nothing changes it again';
+  const staying = refusal ? `though the sync itself may be refused: ${refusal}` : lasting;
+  const differing = late && (refusal ? `the sync is refused: ${refusal}` : describeOutcome(late));
   return [
     clue(!early, 'Synced at once', early ? (late ? describeOutcome(early) : 'it needs one sync') : 'no sync is needed'),
-    decisive(
-      !late,
-      'Synced after a sync',
-      late
-        ? refusal
-          ? `the sync is refused: ${refusal.replace(/^The apply is refused: /, '')}`
-          : describeOutcome(late)
-        : lasting,
-    ),
+    decisive(!late, 'Synced after a sync', differing ?? staying),
   ];
 }
 
@@ -110,23 +106,19 @@ export function blindSpotAnswers(spots: readonly BlindSpots[], own: readonly Fie
 
 /** Runs each expression in the real engine, on both sides. */
 export function jqAnswers(rehearsals: readonly Rehearsal[], { change }: Proposal, jq: Jq): Answer[] {
-  const failures = (change?.addRules ?? []).flatMap((rule) =>
+  const runs = (change?.addRules ?? []).flatMap((rule) =>
     rehearsals
-      .filter(
-        ({ stage: { resource } }) =>
-          resource.ref.kind === rule.kind && (rule.name ?? resource.ref.name) === resource.ref.name,
-      )
-      .flatMap(({ stage: { resource } }) =>
-        (rule.jqPathExpressions ?? []).map((expression) =>
-          [resource.live, resource.target].flatMap((side) => (side ? [jq.confirm(expression, side)] : [])),
-        ),
-      ),
+      .map(({ stage }) => stage.resource)
+      .filter(({ ref }) => ref.kind === rule.kind && (rule.name ?? ref.name) === ref.name)
+      .flatMap(({ live, target }) => [live, target].filter((side) => side !== null))
+      .flatMap((side) => (rule.jqPathExpressions ?? []).map((expression) => ({ expression, side }))),
   );
-  const failure = failures.flat().find((result) => !result.ok);
-  if (failures.length === 0) return [];
-  return [
-    decisive(!failure, 'The jq expression runs', failure && !failure.ok ? failure.message : 'on git and on live'),
-  ];
+  const claim = 'The jq expression runs';
+  for (const { expression, side } of runs) {
+    const result = jq.confirm(expression, side);
+    if (!result.ok) return [decisive(false, claim, `${shortened(expression, 60)} fails. ${result.message}`)];
+  }
+  return runs.length > 0 ? [decisive(true, claim, 'on git and on live')] : [];
 }
 
 export function dryRunAnswers(evidence: Evidence, rehearsals: readonly Rehearsal[], proposal: Proposal): Answer[] {

@@ -1,3 +1,4 @@
+// The Check step: what Argo CD will say once a fix is in.
 import { reproduces } from '../compare/reproduce.ts';
 import type { ResourceEvidence } from '../evidence/evidence.ts';
 import { clue } from '../findings/attribution.ts';
@@ -85,7 +86,7 @@ export function checkProposal(
   const { rehearsals, spots } = play(stages, proposal);
   const [beforeSync, afterSync] = [worst(rehearsals, 'before'), worst(rehearsals, 'after')];
   const harm = proposal.change && harmToApp(evidence, proposal.change, jq);
-  const answers: Answer[] = [
+  const modelled: Answer[] = [
     ...jqAnswers(rehearsals, proposal, jq),
     ...statusAnswers(rehearsals),
     ...(proposal.stopsWriter ? [] : steadinessAnswers(rehearsals)),
@@ -96,9 +97,11 @@ export function checkProposal(
         )
       : []),
     ...(harm ? [{ ...clue(false, 'The rest stays Synced', harm), fails: true }] : []),
-    ...dryRunAnswers(evidence, rehearsals, proposal),
-    ...placementAnswers(situation, proposal),
   ];
+  // That the server takes a manifest confirms nothing about a fix that has already failed.
+  const hasFailed = modelled.some(({ fails }) => fails);
+  const tried = dryRunAnswers(evidence, rehearsals, proposal).filter(({ fails }) => fails || !hasFailed);
+  const answers = [...modelled, ...tried, ...placementAnswers(situation, proposal)];
   const failure = answers.find(({ fails }) => fails);
   const when = beforeSync === 'Synced' ? 'at once' : 'after one sync';
   const success = proposal.stopsWriter

@@ -56,6 +56,7 @@ export function rehearse(given: Stage, proposal: Proposal): Rehearsal {
     live = afterControllers(stage, result.stored);
     seen.push(result.stored, live);
     const rendered = actIn('render', stage, target);
+    // A sync that changed nothing needs no second comparison.
     const isAsCompared = after.status === 'Synced' && rendered === target && equal(live, previous);
     if (!isAsCompared) after = compareOn(stage, rendered, live);
     if (after.status !== 'Synced' || !stage.actors.some(({ turn }) => turn === 'controller')) break;

@@ -3,7 +3,7 @@ import { diagnose } from '../diagnosis/diagnose.ts';
 import type { Diagnosis, Plan } from '../diagnosis/diagnosis.ts';
 import { checkDraft, draftFixes } from '../diagnosis/plan.ts';
 import type { Application } from '../evidence/application.ts';
-import type { Evidence } from '../evidence/evidence.ts';
+import type { DryRun, Evidence, Experiment } from '../evidence/evidence.ts';
 import type { Jq } from '../jq/jq.ts';
 import type { Depth, Source } from '../sources/source.ts';
 import { withoutInlining } from '../system/v8-tuning.ts';
@@ -82,6 +82,12 @@ async function gatherReporting(
   }
 }
 
+function awaiting(evidence: Evidence, experiments: readonly Experiment[]): Evidence {
+  const message = 'waiting for the server';
+  const pending = experiments.map(({ manifest }): DryRun => ({ request: manifest, outcome: 'not-run', message }));
+  return { ...evidence, app: { ...evidence.app, dryRuns: [...(evidence.app.dryRuns ?? []), ...pending] } };
+}
+
 interface PlanTools extends Tools {
   /** Gets the plan as it stands without its dry runs, where those keep the user waiting. */
   readonly onEarlyPlan?: (plan: Plan) => void;
@@ -95,7 +101,7 @@ export async function completePlan(source: Source, given: Diagnosis, tools: Plan
   const check = (evidence: Evidence): Plan => withoutInlining(() => checkDraft(draft, evidence, { jq }));
   const reportEarly = (): void => {
     try {
-      onEarlyPlan?.(check(diagnosis.evidence));
+      onEarlyPlan?.(check(awaiting(diagnosis.evidence, draft.wanted)));
     } catch {
       // The final check will meet the same fault, and report it.
     }

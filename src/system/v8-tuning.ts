@@ -2,13 +2,15 @@
 // crowd out the command itself where cores are few.
 import { setFlagsFromString } from 'node:v8';
 
-/** By the major version of Node. One that is not here may lack the flags, and is left as it is. */
+/** By the major version of Node. */
 const USUAL_WASM_BUDGETS: Readonly<Record<string, number>> = { 20: 1_800_000, 22: 13_000_000, 24: 13_000_000 };
 const usualWasmBudget = USUAL_WASM_BUDGETS[Number.parseInt(process.versions.node, 10)];
+/** Another version may lack the flags, and is left as it is. */
+const isKnownNode = usualWasmBudget !== undefined;
 
 /** The flag is put back, because code that was compiled in advance, Node's own too, holds only for unchanged flags. */
 function underFlag<Result>(flag: string, usual: string, work: () => Result): Result {
-  if (usualWasmBudget === undefined) return work();
+  if (!isKnownNode) return work();
   setFlagsFromString(flag);
   try {
     return work();

@@ -44,10 +44,8 @@ it('gives the plan without its dry runs while those keep it waiting', async () =
     return accept(request);
   });
   const plan = await completePlan(source, await mirrored(), { jq, onEarlyPlan });
-  const answers = [onEarlyPlan.mock.calls[0][0], plan].map(
-    ({ findings }) => dryRunClue(recommended(findings[0])).answer,
-  );
-  expect(answers).toEqual(['unknown', 'yes']);
+  const clues = [onEarlyPlan.mock.calls[0][0], plan].map(({ findings }) => dryRunClue(recommended(findings[0])));
+  expect(clues).toMatchObject([{ answer: 'unknown', detail: 'waiting for the server' }, { answer: 'yes' }]);
 });
 
 it("finishes the diagnosis's own dry runs before it proposes anything", async () => {

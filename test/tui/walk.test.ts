@@ -120,6 +120,18 @@ describe('the walk', () => {
     expect(await terminal.go('E', 'Your edited rule')).toContain('FAILS');
   });
 
+  it("checks an edited Application's compare options too, and corrects a rule that does nothing", async () => {
+    const edited = `${scratchFolder()}/edited.yaml`;
+    const metadata = { annotations: { 'argocd.argoproj.io/compare-options': 'ServerSideDiff=true' } };
+    const ignoreDifferences = [{ kind: 'Deployment', jsonPointers: ['/spec/replicas'] }];
+    writeFileSync(edited, JSON.stringify({ kind: 'Application', metadata, spec: { ignoreDifferences } }));
+    const terminal = await demo(['payments'], { env: { EDITOR: `cp ${edited}` }, columns: 160, rows: 50 });
+    await terminal.go('enter 3', 'recommended');
+    const screen = await terminal.go('E', 'Your edited rule');
+    expect(screen).toMatch(/^ holds /m);
+    expect(screen).toMatch(/Try this rule: .*"group":"apps"/);
+  });
+
   it('finds that a proposed rule which is saved unchanged still holds', async () => {
     const terminal = await demo(['orders'], { env: { EDITOR: 'true' } });
     await terminal.go('enter 3', 'recommended');

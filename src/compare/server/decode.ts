@@ -52,14 +52,12 @@ const isMiscased = (key: string, { node }: Schema): boolean =>
 
 const NONE: readonly Misfit[] = [];
 
-const under = (step: Step, misfits: readonly Misfit[]): Misfit[] =>
-  misfits.map((each) => ({ ...each, path: [step, ...each.path] }));
-
 const misfitsInside = cachedBySchema((value: JsonObject | readonly Json[], schema: Schema): readonly Misfit[] => {
   const found: Misfit[] = [];
   const lookAt = (step: Step, child: Json): void => {
     const misfits = misfitsOf(child, childSchema(schema, step));
-    if (misfits.length > 0) for (const each of under(step, misfits)) found.push(each);
+    if (misfits === NONE) return;
+    for (const each of misfits) found.push({ ...each, path: [step, ...each.path] });
   };
   if (isList(value)) for (let index = 0; index < value.length; index++) lookAt({ index }, value[index] ?? null);
   else

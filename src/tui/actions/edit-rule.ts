@@ -6,6 +6,7 @@ import { checkProposal } from '../../fixes/check.ts';
 import type { Fix, Proposal } from '../../fixes/fix.ts';
 import type { Jq } from '../../jq/jq.ts';
 import { equal, type Json } from '../../object/json.ts';
+import { stringifyJson } from '../../object/json-text.ts';
 import { toYaml } from '../../object/yaml.ts';
 import { yamlComment } from '../../report/change.ts';
 import { readRules } from '../../rules/read.ts';
@@ -33,20 +34,26 @@ const without = <Item extends Json>(items: readonly Item[], others: readonly Ite
 
 function checkedRule(text: string, plan: Plan, findings: readonly PlannedFinding[], jq: Jq): Fix {
   const proposed = readRules(text, 'The edited rule');
-  const { rules, syncOptions } = configOf(plan.evidence);
-  const options = proposed.syncOptions ?? syncOptions;
+  const present = configOf(plan.evidence);
+  const { syncOptions = present.syncOptions, compareOptions = present.compareOptions } = proposed;
   const review = reviewRules(plan.evidence, { jq, proposed });
-  const problems = review.rules.filter(({ source }) => source === 'proposed').flatMap(problemsOf);
+  const reviewed = review.rules.filter(({ source }) => source === 'proposed');
+  const problems = reviewed.flatMap(problemsOf).map(({ message }) => message);
+  const corrections = reviewed.flatMap(({ corrected }) =>
+    corrected ? `Try this rule: ${stringifyJson(corrected)}` : [],
+  );
   const proposal: Proposal = {
     kind: 'ignore',
     title: 'Your edited rule',
     reason: findings[0]?.summary ?? '',
-    warnings: [...new Set([...proposed.warnings, ...problems.map(({ message }) => message)])],
+    warnings: [...new Set([...proposed.warnings, ...problems, ...corrections])],
     change: {
-      addRules: without(proposed.rules, rules),
-      removeRules: proposed.replaces ? without(rules, proposed.rules) : [],
-      addSyncOptions: without(options, syncOptions),
-      removeSyncOptions: without(syncOptions, options),
+      addRules: without(proposed.rules, present.rules),
+      removeRules: proposed.replaces ? without(present.rules, proposed.rules) : [],
+      addSyncOptions: without(syncOptions, present.syncOptions),
+      removeSyncOptions: without(present.syncOptions, syncOptions),
+      addCompareOptions: without(compareOptions, present.compareOptions),
+      removeCompareOptions: without(present.compareOptions, compareOptions),
       ...(proposed.settings && { settings: proposed.settings }),
     },
   };
