@@ -72,6 +72,8 @@ export const autoscaler: Cause = {
       ...(isOverruled && {
         headline: `${asSubject(attribution.writer)} set spec.replicas to ${inquiry.live}, but ${name} decides the count; git says ${inquiry.git ?? 'nothing'}.`,
       }),
+      // The sync deletes the count, which falls to 1, and from then on Argo CD does not compare it.
+      settledBySync: inquiry.git === undefined && inquiry.lastApplied !== undefined,
       clues: [
         clue(
           scalers.length > 0 || (isUnread && 'unknown'),

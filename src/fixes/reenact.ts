@@ -59,7 +59,8 @@ function addItem({ path, live, resource }: FieldFacts, turn: Actor['turn'], obje
 }
 
 function turnOf({ writer, settledBySync, cause }: Finding): Actor['turn'] | undefined {
-  if (settledBySync || cause === 'ignore-rule') return undefined;
+  // An autoscaler goes on setting the count after Argo CD has stopped comparing it.
+  if ((settledBySync && cause !== 'autoscaler') || cause === 'ignore-rule') return undefined;
   if (writer.type === 'renderer') return 'render';
   return ['webhook', 'admission-policy', 'api-server'].includes(writer.type) ? 'admission' : 'controller';
 }

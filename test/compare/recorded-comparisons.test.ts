@@ -22,10 +22,7 @@ describe('the recorded comparisons of a real Argo CD', () => {
   it('get its verdict in the variations too', () => {
     const variations = recordedLines('variation-comparisons.jsonl');
     expect(variations.length).toBe(653);
-    expect(missesWith(() => ({}), variations).map(titleOf)).toEqual([
-      // The webhook puts back a field that the rule took out of Argo CD's dry run. The recorded one still had it.
-      'webhook-under-server-side-diff: manager argocd-controller',
-    ]);
+    expect(missesWith(() => ({}), variations).map(titleOf)).toEqual([]);
   });
 
   it('get its very two sides, but where it leaks a patch directive into them', () => {

@@ -23,7 +23,7 @@ import {
 import { overlay, typingProblem } from '../merge/structured-merge.ts';
 import type { ModelContext, Pair, Sides } from '../model.ts';
 import { applyRules, normalize, remarshalled } from '../normalize.ts';
-import { fieldsOwnedBy, ownersIn } from '../server/owners.ts';
+import { fieldsOwnedBy, type Owner, ownersIn } from '../server/owners.ts';
 import { type Applied, applyAs, validated } from '../server/write.ts';
 import { asObject, Refusal, without } from '../values.ts';
 
@@ -67,15 +67,23 @@ function ownedPart(reply: KubeObject, live: KubeObject, owned: FieldSet, rootSch
   return visit('', reply, live, rootSchema);
 }
 
+/** Argo CD's dry run leaves the hidden fields out, and so gives them up, unless a client-side sync owns them. */
+function givenUp({ hidden, actual }: ServerSideInput): FieldSet {
+  if (hidden.size === 0) return hidden;
+  const isClientSide = ({ manager, operation }: Owner): boolean => manager === ARGOCD_MANAGER && operation !== 'Apply';
+  return minus(hidden, fieldsOwnedBy(ownersIn(actual), isClientSide));
+}
+
 /** Of the reply, only what Argo CD owns and what it lacks count. A webhook's rewrite of an owned field so stays in. */
 function withoutAdditions(
   { object, owners }: Applied,
-  { live, hidden }: ServerSideInput,
+  input: ServerSideInput,
   schema: Schema | undefined,
 ): KubeObject {
+  const { live } = input;
   const owned = minus(
     fieldsOwnedBy(owners, ({ manager }) => manager === ARGOCD_MANAGER),
-    hidden,
+    givenUp(input),
   );
   const merged = overlay(live, ownedPart(object, live, owned, schema), schema) as KubeObject;
   return withoutMembers(merged, changesBetween(live, object, schema).removed, schema);
