@@ -17,6 +17,13 @@ import { describeChange } from './shared/wording.ts';
 
 const HPA_MANAGER = 'kube-controller-manager';
 
+const LET_GO = {
+  settledBySync: true,
+  notes: [
+    'The count has left git but not last-applied. One sync ends that, and scales to 1 until the autoscaler acts.',
+  ],
+};
+
 function gitFixes(subject: Subject, ref: ResourceRef, target: KubeObject): Proposal[] {
   const [finding] = subject.findings;
   if (finding.git === undefined) {
@@ -72,8 +79,7 @@ export const autoscaler: Cause = {
       ...(isOverruled && {
         headline: `${asSubject(attribution.writer)} set spec.replicas to ${inquiry.live}, but ${name} decides the count; git says ${inquiry.git ?? 'nothing'}.`,
       }),
-      // The sync deletes the count, which falls to 1, and from then on Argo CD does not compare it.
-      settledBySync: inquiry.git === undefined && inquiry.lastApplied !== undefined,
+      ...(inquiry.git === undefined && inquiry.lastApplied !== undefined && LET_GO),
       clues: [
         clue(
           scalers.length > 0 || (isUnread && 'unknown'),

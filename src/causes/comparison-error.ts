@@ -1,6 +1,7 @@
 import { type Application, type IgnoreRule, syncStatusOf } from '../evidence/application.ts';
 import { clue, nobody, writer } from '../findings/attribution.ts';
 import { argocdApp, controllerLog } from '../findings/commands.ts';
+import { comparisonErrorOf } from '../findings/comparison-errors.ts';
 import type { Proposal } from '../fixes/fix.ts';
 import { REVERT } from '../fixes/propose.ts';
 import type { Subject } from '../fixes/subject.ts';
@@ -9,11 +10,12 @@ import { shortened } from '../text/words.ts';
 import type { Cause } from './cause.ts';
 import { coreOfMessage } from './shared/wording.ts';
 
-type Stage = 'rule' | 'repository' | 'render' | 'cluster' | 'manifest' | 'other';
+type Stage = 'rule' | 'revision' | 'repository' | 'render' | 'cluster' | 'manifest' | 'other';
 
 /** The first that fits the message. */
 const STAGES: readonly [Stage, RegExp, string][] = [
   ['rule', /diff normalizer/, 'an ignore rule does not compile'],
+  ['revision', /unable to resolve '.*' to a commit/i, 'the repository lacks the revision that it follows'],
   [
     'repository',
     /authentication required|repository not found|unable to resolve|failed to (list refs|fetch|checkout)|connection refused.*generate|dial tcp.*:8081/i,
@@ -28,13 +30,18 @@ const STAGES: readonly [Stage, RegExp, string][] = [
   ],
 ];
 
-const errorOf = ({ status }: Application): string | undefined =>
-  status?.conditions?.find(({ type }) => ['ComparisonError', 'InvalidSpecError', 'UnknownError'].includes(type))
-    ?.message;
+/** What Argo CD and the renderers put around the reason. Helm's command line alone can fill a headline. */
+const WRAPPERS = [
+  /^Failed to [^:]+: (failed to (generate manifest|create diff|calculate diff)[^:]*: )?/,
+  /^error calculating [^:]+: (serverSideDiff error: )?(error building typed value from config resource: )?/,
+  /^.*?`(helm|kustomize) .*?` failed exit status \d+: (Error: )?/,
+  / Use --debug flag to render out invalid YAML$/,
+  /<path to cached source>\/?/g,
+];
 
 function stageOf(app: Application): [Stage, string] {
   const [stage = 'other', , words = 'Argo CD cannot compare'] =
-    STAGES.find(([, pattern]) => pattern.test(errorOf(app) ?? '')) ?? [];
+    STAGES.find(([, pattern]) => pattern.test(comparisonErrorOf(app) ?? '')) ?? [];
   return [stage, words];
 }
 
@@ -75,7 +82,7 @@ export const comparisonError: Cause = {
   inApp(evidence, found) {
     const { application } = evidence.app;
     if (syncStatusOf(application) !== 'Unknown' || found.includes('not-permitted')) return undefined;
-    const error = errorOf(application);
+    const error = comparisonErrorOf(application);
     if (error === undefined) {
       return {
         writer: nobody('possible'),
@@ -88,10 +95,7 @@ export const comparisonError: Cause = {
       };
     }
     const [stage, words] = stageOf(application);
-    const detail = coreOfMessage(error).replace(
-      /^Failed to [^:]+: (failed to (generate manifest|create diff)[^:]*: )?/,
-      '',
-    );
+    const detail = WRAPPERS.reduce((text, wrapper) => text.replace(wrapper, ''), coreOfMessage(error));
     return {
       writer: stage === 'render' ? writer('renderer', null, 'likely') : nobody('likely'),
       summary: words,
@@ -110,6 +114,18 @@ export const comparisonError: Cause = {
       text: 'Have Argo CD try again: it caches errors too.',
       command: argocdApp('get', application, '--hard-refresh'),
     };
+    if (stage === 'revision') {
+      return [
+        {
+          kind: 'argocd',
+          title: "Set the app's targetRevision to one that exists",
+          reason: 'The branch or tag was renamed, deleted or never pushed. Pushing it again does as well.',
+          steps: [again],
+          warnings: ['Automated sync then deploys whatever the new revision holds.'],
+          needsDecision: true,
+        },
+      ];
+    }
     if (stage === 'render' || stage === 'manifest') {
       return [
         {

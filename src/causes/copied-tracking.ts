@@ -1,3 +1,4 @@
+import { hasGoType } from '../compare/built-in.ts';
 import { COMPARE_OPTIONS, SYNC_OPTIONS, TRACKING_ID } from '../evidence/application.ts';
 import { subject as asSubject, clue, describeWriter, writer } from '../findings/attribution.ts';
 import { productNamed } from '../findings/products.ts';
@@ -15,13 +16,16 @@ import { nameObject } from './shared/objects.ts';
 import { trackByAnnotation } from './shared/track-by-annotation.ts';
 import { inRow } from './shared/wording.ts';
 
+/** Other apps are sure to declare any other built-in kind. */
+const MADE_BY_CONTROLLERS = ['Endpoints', 'EndpointSlice', 'Lease', 'ControllerRevision', 'CertificateSigningRequest'];
+
 function excludeKind({ evidence, resource }: Subject): Proposal[] {
-  if (!resource) return [];
+  if (!resource?.live) return [];
   const { group, kind } = resource.ref;
   const isDeclared = evidence.app.resources.some(
     ({ ref, target }) => target && ref.group === group && ref.kind === kind,
   );
-  if (isDeclared || (group === '' && ['Secret', 'ConfigMap'].includes(kind))) return [];
+  if (isDeclared || (hasGoType(resource.live) && !MADE_BY_CONTROLLERS.includes(kind))) return [];
   const key = 'resource.exclusions';
   const exclusions = [
     ...listAt(parseYaml(evidence.argocd.config?.[key] ?? '', key)),
@@ -80,7 +84,10 @@ export const copiedTracking: Cause = {
       ...trackByAnnotation(subject, 'The annotation names its own object, so a copy of it marks nothing.'),
       {
         kind: 'mutator',
-        title: `Stop ${describeWriter(who)} from copying the mark`,
+        title:
+          who.type === 'person'
+            ? `Take the mark out of what ${who.name} applies`
+            : `Stop ${describeWriter(who)} from copying the mark`,
         reason: "Without the mark, the object is none of the app's business.",
         steps: [
           {

@@ -4,7 +4,7 @@ import { ignoreFields } from '../fixes/ignore.ts';
 import { declareLive } from '../fixes/propose.ts';
 import { knownTypeFields, serverSideDiff } from '../fixes/settings.ts';
 import { stringifyJson } from '../object/json-text.ts';
-import { shortPath } from '../object/path.ts';
+import { fieldName, shortPath } from '../object/path.ts';
 import { shortened } from '../text/words.ts';
 import type { Cause } from './cause.ts';
 import { inRow } from './shared/wording.ts';
@@ -18,12 +18,16 @@ const SAME: Record<Spelling | 'order', string> = {
   order: 'the same items in another order',
 };
 
+/** Lists that are run or read from first to last, so that another order is another meaning. */
+const SEQUENCES = /^(command|initContainers|(extra)?args)$/i;
+
 export const equivalentForm: Cause = {
   id: 'equivalent-form',
 
   inField({ git, live, path, reordered, attribution: { stage, writer } }) {
     const spelling = reordered ? 'order' : spellingBetween(git, live);
     if (!spelling || writer.type === 'person' || (stage === 'unknown' && reordered)) return undefined;
+    if (reordered && SEQUENCES.test(fieldName(path))) return undefined;
     const [field, who] = [shortPath(path), asSubject(writer)];
     const [written, stored] = [git, live].map((value) => shortened(stringifyJson(value), 40));
     return {
@@ -33,6 +37,7 @@ export const equivalentForm: Cause = {
         ? `${who} stores the items of ${field} in another order than git's.`
         : `${who} stores ${field} as ${stored}; git spells it ${written}.`,
       clues: [clue(true, 'Both mean the same', `they are ${SAME[spelling]}`)],
+      notes: reordered ? ['Where the first match in the list wins, as with routes, the order does matter.'] : [],
     };
   },
 

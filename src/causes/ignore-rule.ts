@@ -1,26 +1,21 @@
-import { type ConfigChange, configOf, withChange } from '../compare/config.ts';
-import { ignoredPaths } from '../compare/ignore.ts';
+import { type ComparisonConfig, type ConfigChange, configOf, withChange } from '../compare/config.ts';
 import { compareResource } from '../compare/reproduce.ts';
 import { rulesFor } from '../compare/rule-match.ts';
-import { sync } from '../compare/sync.ts';
 import type { IgnoreRule } from '../evidence/application.ts';
 import { qualifiedName } from '../evidence/application.ts';
 import { clue, nobody } from '../findings/attribution.ts';
 import type { Recognition } from '../findings/build.ts';
 import { differencesOf } from '../findings/differences.ts';
 import type { FieldFacts } from '../findings/facts.ts';
-import { outermostList } from '../findings/list-keys.ts';
 import type { Inquiry } from '../findings/writer.ts';
-import type { Proposal } from '../fixes/fix.ts';
-import { RESPECT } from '../fixes/ignore.ts';
 import { serverSideDiff } from '../fixes/settings.ts';
 import { fieldsOf } from '../fixes/subject.ts';
 import type { Jq } from '../jq/jq.ts';
-import { contains, equal } from '../object/json.ts';
-import { isWithin, shortPath, toPointer, valueAt } from '../object/path.ts';
+import { contains } from '../object/json.ts';
+import { isWithin, shortPath, toPointer } from '../object/path.ts';
 import { shellCommand } from '../text/escape.ts';
 import type { Cause } from './cause.ts';
-import { differsAtSameCommit } from './shared/pending.ts';
+import { frozenByRule, ignoredIn, UNFREEZE } from './shared/frozen-list.ts';
 
 const ENTRY_LISTS = ['jsonPointers', 'jqPathExpressions', 'managedFieldsManagers'] as const;
 
@@ -52,24 +47,35 @@ function guiltyEntry(
     });
 }
 
-function ignoredIn({ evidence, resource, schema }: FieldFacts, jq: Jq): { target: string[]; live: string[] } {
-  const input = { ...resource, config: configOf(evidence), schema, jq };
-  return {
-    target: ignoredPaths(input, 'target').map((path) => toPointer(path)),
-    live: ignoredPaths(input, 'live').map((path) => toPointer(path)),
-  };
+/** The one side from which the rules remove the field, if they do not treat both alike. */
+function onlySideIgnored(facts: FieldFacts, jq: Jq, config?: ComparisonConfig): 'git' | 'live' | undefined {
+  const ignored = ignoredIn(facts, jq, config);
+  const covers = (side: 'target' | 'live'): boolean =>
+    ignored[side].some((each) => `${toPointer(facts.path, facts.resource[side])}/`.startsWith(`${each}/`));
+  if (covers('target') === covers('live')) return undefined;
+  return covers('target') ? 'git' : 'live';
+}
+
+/** The expression in argocd-cm that does so by itself. */
+function oneSidedExpression(facts: FieldFacts, jq: Jq): string | undefined {
+  const config = configOf(facts.evidence);
+  const alone = (expression: string): ComparisonConfig => ({
+    ...config,
+    rules: [{ group: '*', kind: '*', jqPathExpressions: [expression] }],
+    systemRules: [],
+  });
+  return rulesFor(config, facts.resource.ref)
+    .flatMap(({ rule, source }) => (source === 'argocd-cm' && rule.jqPathExpressions) || [])
+    .find((expression) => onlySideIgnored(facts, jq, alone(expression)));
 }
 
 /** Git and live agree, yet the compared sides do not. */
 function madeByRule(inquiry: Inquiry, jq: Jq): Recognition | undefined {
-  const { git, live, path, resource, reordered } = inquiry;
+  const { git, live, path, reordered } = inquiry;
   if (git === undefined || reordered || !contains(live, git)) return undefined;
-  const ignored = ignoredIn(inquiry, jq);
-  const covers = (pointers: string[], root: typeof git): boolean =>
-    pointers.some((each) => `${toPointer(path, root)}/`.startsWith(`${each}/`));
-  const [inGit, inLive] = [covers(ignored.target, resource.target), covers(ignored.live, resource.live)];
+  const side = onlySideIgnored(inquiry, jq);
   const guilty = guiltyEntry(inquiry, jq);
-  if (inGit === inLive && !guilty) return undefined;
+  if (!side && !guilty) return undefined;
   const field = shortPath(path);
   return {
     writer: nobody(guilty ? 'proven' : 'likely'),
@@ -81,26 +87,9 @@ function madeByRule(inquiry: Inquiry, jq: Jq): Recognition | undefined {
         'A rule makes the difference',
         guilty
           ? `it goes away without ${guilty.entry}`
-          : `a rule in argocd-cm removes it from ${inGit ? 'git' : 'live'} only`,
+          : `${oneSidedExpression(inquiry, jq) ?? 'a rule'} in argocd-cm removes it from ${side} only`,
       ),
     ],
-  };
-}
-
-function frozenByRule(inquiry: Inquiry, jq: Jq): Recognition | undefined {
-  const list = outermostList(inquiry.path);
-  const isUnsent =
-    differsAtSameCommit(inquiry) || (inquiry.otherOwners[0]?.extent === 'whole' && inquiry.sent === 'no');
-  if (!list || inquiry.builtIn || !isUnsent || !configOf(inquiry.evidence).syncOptions.includes(RESPECT))
-    return undefined;
-  if (!ignoredIn(inquiry, jq).live.some((pointer) => pointer.startsWith(`${toPointer(list)}/`))) return undefined;
-  const result = sync({ ...inquiry.resource, config: configOf(inquiry.evidence), schema: inquiry.schema, jq });
-  if (result.outcome !== 'applied' || equal(valueAt(result.sent, inquiry.path), inquiry.git)) return undefined;
-  return {
-    writer: nobody('likely'),
-    summary: `an ignore rule freezes ${shortPath(list)}`,
-    headline: `No sync applies git's ${shortPath(inquiry.path)}: with RespectIgnoreDifferences, a rule inside ${shortPath(list)} makes each sync send the whole live list.`,
-    clues: [clue(false, 'A sync would apply it', 'the list is copied from live')],
   };
 }
 
@@ -114,15 +103,6 @@ function leakedGeneration({ path }: Inquiry): Recognition | undefined {
       'An ignored field differs, and server-side diff with IncludeMutationWebhook shows that as a new metadata.generation.',
   };
 }
-
-const UNFREEZE: Proposal = {
-  kind: 'ignore',
-  title: 'Turn RespectIgnoreDifferences off for this app',
-  reason: "Syncs then send git's list. ApplyOutOfSyncOnly keeps them from touching the object while it is Synced.",
-  change: { removeSyncOptions: [RESPECT], addSyncOptions: ['ApplyOutOfSyncOnly=true'] },
-  warnings: ["A sync of an object then resets its ignored fields to git's values, for every rule of this app."],
-  undo: `Add ${RESPECT} again.`,
-};
 
 export const ignoreRule: Cause = {
   id: 'ignore-rule',
@@ -151,7 +131,7 @@ export const ignoreRule: Cause = {
       return [
         {
           kind: 'argocd',
-          title: 'Correct the rule in argocd-cm',
+          title: `Correct ${oneSidedExpression(facts, subject.jq) ?? 'the rule'} in argocd-cm`,
           reason: 'A rule must select by something that git and live both have.',
           needsDecision: true,
         },

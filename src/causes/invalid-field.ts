@@ -1,6 +1,7 @@
 import { recordedDryRun } from '../evidence/lookup.ts';
 import { clue, writer } from '../findings/attribution.ts';
 import type { Recognition } from '../findings/build.ts';
+import { isCalledUndeclared } from '../findings/comparison-errors.ts';
 import type { FieldFacts } from '../findings/facts.ts';
 import type { Inquiry } from '../findings/writer.ts';
 import { removal } from '../fixes/edits.ts';
@@ -37,8 +38,11 @@ const isSwitchedOff = ({ builtIn, git, live, path, dryRun, attribution: { writer
 function isUnknownToSchema({ path, schema, live, sent, evidence, resource }: FieldFacts): string | undefined {
   const key = path.at(-1);
   if (live !== undefined || typeof key !== 'string') return undefined;
-  // The bundled schemas can be older than the cluster, so they count only once a sync has dropped the field.
-  const isTrusted = sent === 'yes' || schemaIn(evidence.cluster?.schemas, resource.target) !== undefined;
+  // The bundled schemas can be older than the cluster, so they count only once a sync has dropped the field, or Argo CD agrees.
+  const isTrusted =
+    sent === 'yes' ||
+    schemaIn(evidence.cluster?.schemas, resource.target) !== undefined ||
+    isCalledUndeclared(evidence.app.application, path);
   if (isTrusted && rejectsKey(schemaAt(schema, path.slice(0, -1)), key)) return 'the schema has no such field here';
   const run = recordedDryRun(evidence, resource.target);
   return run?.outcome === 'refused' && run.message.includes(`.${key}: field not declared in schema`)
@@ -127,13 +131,16 @@ export const invalidField: Cause = {
     const unknown = isUnknownToSchema(inquiry);
     if (unknown) {
       const intended = intendedPath(inquiry);
+      const outcome = isCalledUndeclared(inquiry.evidence.app.application, path)
+        ? 'Argo CD cannot compare the app'
+        : 'the API server drops it';
       const parent = [target.kind.toLowerCase(), ...path.slice(0, -1).filter((step) => typeof step === 'string')].join(
         '.',
       );
       return {
         ...invalid(
           `${target.kind} has no field ${fieldName(path)}`,
-          `A ${target.kind} has no ${field}, so the API server drops it.`,
+          `A ${target.kind} has no ${field}, so ${outcome}.`,
           unknown,
         ),
         notes: intended ? [`It was probably meant as ${describePath(intended)}.`] : [],

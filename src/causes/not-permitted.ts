@@ -16,6 +16,18 @@ import { coreOfMessage } from './shared/wording.ts';
 const BY_PROJECT = /not permitted in project|do not match any of the allowed destinations/;
 const BY_RBAC = /forbidden: User "[^"]+" cannot/;
 
+const BY_REPOSITORY = /repo \S+ is not permitted/;
+
+/** The first that fits the message says which part of the project is in the way. */
+const LIMITS: readonly [RegExp, string][] = [
+  [BY_REPOSITORY, "Add the repository to the project's sourceRepos"],
+  [
+    /namespace \S+ is no|allowed destinations|application destination/,
+    "Add the cluster and namespace to the project's destinations",
+  ],
+  [/resource \S+ is not permitted|a kind that/, "Change the project's lists of allowed and denied kinds"],
+];
+
 const projectOf = (app: Application): string => app.spec.project ?? 'default';
 
 function forbidden(app: Application, what: string, detail: string): Recognition {
@@ -24,7 +36,7 @@ function forbidden(app: Application, what: string, detail: string): Recognition 
   return {
     writer: nobody('likely'),
     summary: `${who} does not allow ${what}`,
-    headline: `Argo CD may not manage ${what}: ${who} does not allow it.`,
+    headline: `Argo CD may not ${BY_REPOSITORY.test(detail) ? 'use' : 'manage'} ${what}: ${who} does not allow it.`,
     clues: [clue(false, 'Argo CD may manage it', coreOfMessage(detail))],
     ...(!isRbac && { command: shellCommand('argocd', 'proj', 'get', projectOf(app)) }),
   };
@@ -49,10 +61,12 @@ function allow({ evidence, findings: [{ clues }] }: Subject): Proposal {
       needsDecision: true,
     };
   }
+  const [, change = "Change the project's destinations or its lists of kinds"] =
+    LIMITS.find(([pattern]) => clues.some(({ detail }) => pattern.test(detail))) ?? [];
   return {
     kind: 'argocd',
     title: `Allow it in project ${project}`,
-    reason: "Change the project's destinations or its lists of kinds, where the project is declared.",
+    reason: `${change}, where the project is declared.`,
     steps: [{ text: 'See what it allows.', command: shellCommand('argocd', 'proj', 'get', project, '-o', 'yaml') }],
     warnings: ['The limit may be there on purpose, and lifting it holds for every app of the project.'],
     needsDecision: true,
@@ -83,7 +97,8 @@ export const notPermitted: Cause = {
     const message = errors
       ?.map((each) => each.message ?? '')
       .find((each) => BY_PROJECT.test(each) || BY_RBAC.test(each));
-    return message === undefined ? undefined : forbidden(application, 'this app', message);
+    if (message === undefined) return undefined;
+    return forbidden(application, BY_REPOSITORY.test(message) ? "this app's repository" : 'this app', message);
   },
 
   propose(subject) {

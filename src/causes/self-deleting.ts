@@ -1,50 +1,61 @@
 import { clue, writer } from '../findings/attribution.ts';
+import { lifetimeIn } from '../findings/lifetime.ts';
+import { brief } from '../findings/values.ts';
+import { removalAt } from '../fixes/edits.ts';
+import type { Proposal } from '../fixes/fix.ts';
 import { REVERT } from '../fixes/propose.ts';
-import { valueAt } from '../object/path.ts';
+import { fieldName, valueAt } from '../object/path.ts';
+import { roleOf } from '../ownership/managers.ts';
+import { count } from '../text/words.ts';
 import type { Cause } from './cause.ts';
-import { hasVanished, nameObject } from './shared/objects.ts';
+import { deletionOf, hasVanished, nameObject } from './shared/objects.ts';
 
-const TTL = ['spec', 'ttlSecondsAfterFinished'];
+const AS_HOOK: Proposal = {
+  kind: 'git',
+  title: 'Make it a hook',
+  reason: 'Argo CD does not compare hooks.',
+  steps: [{ text: `Annotate it in git with argocd.argoproj.io/hook: Sync, or PreSync for a migration.` }],
+  warnings: ['It then runs at every full sync.'],
+  needsDecision: true,
+  undo: REVERT,
+};
 
 export const selfDeleting: Cause = {
   id: 'self-deleting',
 
   inObject(resource, { app: { application } }) {
-    const seconds = valueAt(resource.target, TTL);
-    if (seconds === undefined || !hasVanished(application, resource)) return undefined;
-    const object = nameObject(resource.ref);
+    const path = hasVanished(application, resource) ? lifetimeIn(resource.target) : undefined;
+    const deletion = deletionOf(resource);
+    if (!path || (deletion && roleOf(deletion.manager) === 'person')) return undefined;
+    const [object, name, value] = [nameObject(resource.ref), fieldName(path), valueAt(resource.target, path)];
+    const runs = path[0] === 'spec';
+    const when =
+      runs && typeof value === 'number' ? `${count(value, 'second')} after it ends` : `when its ${name} runs out`;
     return {
       writer: writer('controller', null, 'likely'),
-      summary: `${object} deletes itself when it ends`,
-      headline: `${object} is deleted ${seconds} seconds after it ends, so Argo CD misses it, and each sync runs it again.`,
+      summary: runs ? `${object} deletes itself when it ends` : `${object} expires and is deleted`,
+      headline: `${object} is deleted ${when}, so Argo CD misses it, and each sync ${runs ? 'runs' : 'creates'} it again.`,
       clues: [
         clue(true, 'A sync created it', 'the last sync applied it'),
-        clue(true, 'It removes itself', `ttlSecondsAfterFinished is ${seconds}`),
+        clue(true, 'It removes itself', `${name} is ${brief(value)}`),
       ],
     };
   },
 
   propose({ resource }) {
-    if (!resource) return [];
-    const warnings = ['The next sync runs it once more.'];
-    return [
-      {
-        kind: 'git',
-        title: 'Remove ttlSecondsAfterFinished from git',
-        reason: 'The finished object then stays, and so matches git.',
-        edits: [{ resource: resource.ref, op: 'remove', path: TTL }],
-        warnings,
-        undo: REVERT,
-      },
-      {
-        kind: 'git',
-        title: 'Make it a hook',
-        reason: 'Argo CD does not compare hooks.',
-        steps: [{ text: `Annotate it in git with argocd.argoproj.io/hook: Sync, or PreSync for a migration.` }],
-        warnings: ['It then runs at every full sync.'],
-        needsDecision: true,
-        undo: REVERT,
-      },
-    ];
+    const path = lifetimeIn(resource?.target ?? null);
+    if (!resource || !path) return [];
+    const removal = {
+      kind: 'git',
+      title: `Remove ${fieldName(path)} from git`,
+      edits: [removalAt(resource, path)],
+      undo: REVERT,
+    } as const;
+    if (path[0] === 'spec') {
+      const reason = 'The finished object then stays, and so matches git.';
+      return [{ ...removal, reason, warnings: ['The next sync runs it once more.'] }, AS_HOOK];
+    }
+    const warnings = ['If the object is meant to expire, take it out of git instead.'];
+    return [{ ...removal, reason: 'The object then stays, and so matches git.', warnings }];
   },
 };

@@ -30,10 +30,11 @@ function recognised(
 ): Recognition {
   const field = [target.kind.toLowerCase(), ...path.filter((step) => !isItemStep(step))].join('.');
   const hedge = confidence === 'possible' ? 'probably ' : '';
+  const where = valueAt(target, path) === null ? 'where git has null' : 'inside a value that is compared whole';
   return {
     writer: writer('api-server', null, confidence),
     summary: `the API server ${hedge}adds ${target.kind} defaults`,
-    headline: `The API server ${hedge}defaults ${shortPath(path)} to ${brief(live)}, inside a value that is compared whole.`,
+    headline: `The API server ${hedge}defaults ${shortPath(path)} to ${brief(live)}, ${where}.`,
     clues: [clue(confidence !== 'possible' || 'unknown', 'It is a default', detail)],
     command: shellCommand('kubectl', 'explain', field, `--api-version=${target.apiVersion}`),
   };

@@ -69,6 +69,7 @@ export const syncFailed: Cause = {
       found.some((cause) => ['sync-failed', 'not-permitted', 'invalid-field'].includes(cause))
     )
       return undefined;
+    if (found.includes('shared-resource') && message.startsWith('Shared resource found')) return undefined;
     const culprit = application.status?.operationState?.syncResult?.resources?.find(({ hookPhase = '' }) =>
       ['Failed', 'Error'].includes(hookPhase),
     );

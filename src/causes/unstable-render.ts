@@ -1,7 +1,9 @@
+import { sourcesOf } from '../evidence/application.ts';
 import { isMasked } from '../evidence/mask.ts';
 import { clue, writer } from '../findings/attribution.ts';
 import { argocdApp } from '../findings/commands.ts';
 import type { Confidence } from '../findings/finding.ts';
+import { type Product, productBy, productNamed } from '../findings/products.ts';
 import { shortRevision } from '../findings/sync-history.ts';
 import type { Inquiry } from '../findings/writer.ts';
 import type { Proposal } from '../fixes/fix.ts';
@@ -11,7 +13,7 @@ import { nameFields, type Subject } from '../fixes/subject.ts';
 import { looksGenerated } from '../object/generated.ts';
 import { type Json, own } from '../object/json.ts';
 import { shortPath, toPointer } from '../object/path.ts';
-import { isSecret, resourceKey } from '../object/resource.ts';
+import { isSecret, labelOf, resourceKey } from '../object/resource.ts';
 import type { Cause } from './cause.ts';
 import { differsAtSameCommit } from './shared/pending.ts';
 
@@ -68,8 +70,38 @@ function grounds(inquiry: Inquiry): [Confidence, string] | undefined {
 
 const FROM_SECRET = /checksum|caBundle/i;
 
+/** The well-known chart that the object comes from, where the field holds or follows from a certificate. */
+function chartOf({ evidence, resource: { ref, target }, path }: Inquiry): Product | undefined {
+  if (!isSecret(ref) && !FROM_SECRET.test(toPointer(path))) return undefined;
+  const labels = ['helm.sh/chart', 'app.kubernetes.io/name', 'app.kubernetes.io/part-of'].map((key) =>
+    labelOf(target, key),
+  );
+  const sources = sourcesOf(evidence.app.application.spec);
+  const charts = sources.flatMap(({ chart }) => chart ?? []);
+  return [...labels, ref.name, ...(charts.length === 1 ? charts : [])]
+    .map((name) => productBy('chart', name ?? ''))
+    .find(Boolean);
+}
+
+function ownRemedy({ findings: [{ writer: who }] }: Subject): Proposal | undefined {
+  const text = productNamed(who.product)?.chartRemedy;
+  if (!text) return undefined;
+  return {
+    kind: 'git',
+    title: `Stop the ${who.product} chart from making certificates`,
+    reason: 'Argo CD renders without the cluster, so the chart cannot look its old ones up.',
+    first: [{ text: "Back up the chart's live Secrets. A prune deletes those that it no longer renders." }],
+    steps: [{ text }],
+    needsDecision: true,
+    undo: REVERT,
+  };
+}
+
 function steadyInput({ evidence, resource, findings }: Subject): Proposal {
-  const secret = evidence.app.resources.find(({ ref, status }) => isSecret(ref) && status !== 'Synced');
+  const secret =
+    resource && isSecret(resource.ref)
+      ? resource
+      : evidence.app.resources.find(({ ref, status }) => isSecret(ref) && status !== 'Synced');
   const isSecretInvolved = secret && (resource === secret || findings.some(({ pointer }) => FROM_SECRET.test(pointer)));
   if (!isSecretInvolved) {
     return {
@@ -106,8 +138,9 @@ export const unstableRender: Cause = {
     const [confidence, detail] = grounds(inquiry) ?? [];
     if (!confidence || !detail) return undefined;
     const field = shortPath(inquiry.path);
+    const product = chartOf(inquiry)?.name;
     return {
-      writer: writer('renderer', null, confidence),
+      writer: writer('renderer', null, confidence, product ? { product } : {}),
       summary: `each render changes ${field}`,
       headline: `The same commit renders ${field} differently ${confidence === 'possible' ? 'than at the last sync' : 'each time'}.`,
       clues: [clue(true, 'The render changed by itself', detail)],
@@ -119,5 +152,8 @@ export const unstableRender: Cause = {
     };
   },
 
-  propose: (subject) => [steadyInput(subject), ...ignoreFields(subject, 'it is new at each render')],
+  propose: (subject) => [
+    ownRemedy(subject) ?? steadyInput(subject),
+    ...ignoreFields(subject, 'it is new at each render'),
+  ],
 };

@@ -7,7 +7,7 @@ import { isTrackingMark } from '../findings/tracking.ts';
 import { spellingBetween } from '../findings/values.ts';
 import type { Inquiry } from '../findings/writer.ts';
 import { isEmptyValue } from '../object/json.ts';
-import { isItemStep, isWithin, toPointer } from '../object/path.ts';
+import { isItemStep, isWithin, toPointer, valueAt } from '../object/path.ts';
 
 type Follows = (cause: Finding) => boolean;
 
@@ -15,6 +15,8 @@ type Follows = (cause: Finding) => boolean;
 function exposedInList({ evidence, resource, path, git, lastApplied, builtIn }: Inquiry): Follows | undefined {
   const list = outermostList(path);
   if (!list || git !== undefined || lastApplied !== undefined || isItemStep(path.at(-1))) return undefined;
+  // Git's own null, which a default replaces, is what makes the list differ.
+  if (valueAt(resource.target, path) === null) return undefined;
   const isClientSide = strategyOf(configOf(evidence), resource.target, resource.live).endsWith('-way');
   return isClientSide && (!builtIn || path[1] === 'volumeClaimTemplates')
     ? (cause) => isWithin(cause.path, list)

@@ -13,15 +13,18 @@ import type { Diagnosis } from './diagnosis.ts';
 import { withFailedRules } from './failed-rules.ts';
 import { healedDrift } from './healed.ts';
 import { findingsIn } from './resource.ts';
+import { undeclaredFindings } from './undeclared.ts';
 
 /** Argo CD gives no status to hooks and to objects that only carry another object's mark. */
 const mayDiffer = ({ status, compared }: ResourceEvidence): boolean => (status ? status !== 'Synced' : !compared);
 
 async function findingsOf(evidence: Evidence, jq: Jq): Promise<Finding[]> {
   const { application, resources } = evidence.app;
-  // When Argo CD could not compare, what it holds about each resource means nothing.
-  const suspects = syncStatusOf(application) === 'OutOfSync' ? resources.filter(mayDiffer) : [];
-  const findings = (await Promise.all(suspects.map((resource) => findingsIn(evidence, resource, jq)))).flat();
+  // When Argo CD could not compare, its verdict on each resource means nothing.
+  const findings =
+    syncStatusOf(application) === 'OutOfSync'
+      ? (await Promise.all(resources.filter(mayDiffer).map((resource) => findingsIn(evidence, resource, jq)))).flat()
+      : await undeclaredFindings(evidence, jq);
   for (const { id, inApp } of CAUSES) {
     const recognition = inApp?.(
       evidence,

@@ -14,6 +14,10 @@ export interface Product {
   readonly deploys?: boolean;
   /** Its own way out, as an order. */
   readonly remedy?: string;
+  /** The name of its chart, or of that chart's objects, where the chart makes certificates at each render. */
+  readonly chart?: RegExp;
+  /** How to stop the chart from doing so. */
+  readonly chartRemedy?: string;
 }
 
 const PRODUCTS: readonly Product[] = [
@@ -48,7 +52,8 @@ const PRODUCTS: readonly Product[] = [
     name: 'Linkerd',
     webhook: /\.linkerd\.io$/,
     marker: /^linkerd\.io\//,
-    remedy: 'Give the Linkerd chart its certificates, so that it does not make new ones.',
+    chart: /^linkerd/,
+    chartRemedy: 'Give the Linkerd chart its certificates, so that it does not make new ones.',
   },
   {
     name: 'Bank-Vaults',
@@ -105,17 +110,24 @@ const PRODUCTS: readonly Product[] = [
     name: 'Cilium',
     manager: /^cilium/,
     group: /^cilium\.io$/,
-    remedy: 'Exclude CiliumIdentity in argocd-cm; for certificates, change hubble.tls.auto.method.',
+    remedy: 'Exclude CiliumIdentity in argocd-cm.',
+    chart: /^(cilium|hubble)(-|$)/,
+    chartRemedy:
+      'Set hubble.tls.auto.method to cronJob or certmanager, so that the certificates are made in the cluster.',
   },
   {
     name: 'AWS Load Balancer Controller',
     webhook: /\.elbv2\.k8s\.aws$/,
-    remedy: 'Have cert-manager issue its webhook certificate, or give the chart an existing one.',
+    chart: /^aws-load-balancer-/,
+    chartRemedy:
+      'Have cert-manager issue its webhook certificate (enableCertManager: true), or give the chart an existing one.',
   },
 ];
 
-export const productBy = (trait: 'manager' | 'webhook' | 'marker' | 'group', text: string): Product | undefined =>
-  PRODUCTS.find((product) => product[trait]?.test(text));
+export const productBy = (
+  trait: 'manager' | 'webhook' | 'marker' | 'group' | 'chart',
+  text: string,
+): Product | undefined => PRODUCTS.find((product) => product[trait]?.test(text));
 
 export const productNamed = (name: string | undefined): Product | undefined =>
   PRODUCTS.find((product) => product.name === name);

@@ -1,5 +1,5 @@
 // The label or annotation by which Argo CD knows an object as an app's.
-import { TRACKING_ID } from '../evidence/application.ts';
+import { type Application, syncOptionsOf, TRACKING_ID } from '../evidence/application.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { equal } from '../object/json.ts';
 import type { FieldPath } from '../object/path.ts';
@@ -27,3 +27,6 @@ export const isTrackingMark = ({
 
 export const managersOfMark = (live: KubeObject, mark: FieldPath): string[] =>
   ownersOf(live, mark, () => false).map(({ manager }) => manager);
+
+/** Whether one object with another app's mark fails each sync of the app. */
+export const refusesShared = (app: Application): boolean => syncOptionsOf(app).includes('FailOnSharedResource=true');

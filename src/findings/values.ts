@@ -29,10 +29,14 @@ export function spellingBetween(a: Json | undefined, b: Json | undefined): Spell
 export const meansTheSame = (a: Json | undefined, b: Json | undefined): boolean =>
   equal(a, b) || spellingBetween(a, b) !== undefined;
 
+/** In PEM, plain or in base64. All of them start alike, so their start tells nothing. */
+const CERTIFICATE = /^(-----BEGIN CERTIFICATE|LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS)/;
+
 /** A value short enough for a headline. */
 export function brief(value: Json | undefined): string {
   if (value === undefined) return 'nothing';
   if (holdsMask(value)) return 'a secret value';
+  if (typeof value === 'string' && CERTIFICATE.test(value)) return 'a certificate';
   if (typeof value === 'string' && /^\S+$/.test(value)) return shortened(value, 60);
   const text = stringifyJson(value);
   if (text.length <= 60) return text;

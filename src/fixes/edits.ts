@@ -1,4 +1,5 @@
 // The changes to a manifest that most git fixes are made of.
+import type { ResourceEvidence } from '../evidence/evidence.ts';
 import type { FieldFacts } from '../findings/facts.ts';
 import { identifyingKeys, keyedStep } from '../findings/list-keys.ts';
 import { rewriteLike } from '../findings/values.ts';
@@ -41,11 +42,13 @@ function withEmptiedParents(path: FieldPath, target: Json): FieldPath {
   return isOnlyChild && mayGo ? withEmptiedParents(parentPath, target) : path;
 }
 
-export const removal = ({ resource, path }: FieldFacts): ManifestEdit => ({
-  resource: resource.ref,
+export const removalAt = ({ ref, target }: ResourceEvidence, path: FieldPath): ManifestEdit => ({
+  resource: ref,
   op: 'remove',
-  path: withEmptiedParents(path, resource.target),
+  path: withEmptiedParents(path, target),
 });
+
+export const removal = ({ resource, path }: FieldFacts): ManifestEdit => removalAt(resource, path);
 
 function editToMatch(facts: FieldFacts): ManifestEdit {
   const { resource, path, git, live, reordered } = facts;

@@ -1,7 +1,8 @@
-// A sync applies whole objects, so it also settles findings that it was not proposed for.
+// A sync applies whole objects, so it also settles findings that it was not proposed for, and others can block it.
 import { describeWriter } from '../findings/attribution.ts';
 import type { Finding } from '../findings/finding.ts';
 import { findingsOn } from '../findings/lookup.ts';
+import { refusesShared } from '../findings/tracking.ts';
 import { brief } from '../findings/values.ts';
 import { shortPath } from '../object/path.ts';
 import { count } from '../text/words.ts';
@@ -29,13 +30,34 @@ function describeEffect(finding: Finding): string {
     : `The sync also deploys git's waiting change to ${field}.`;
 }
 
+const blockersIn = new WeakMap<readonly Finding[], readonly Finding[]>();
+
+/** One such finding fails a sync of the whole app before it applies anything. */
+function blockersAmong({ evidence, findings }: Situation): readonly Finding[] {
+  const blocks = ({ cause }: Finding): boolean =>
+    cause === 'not-permitted' || (cause === 'shared-resource' && refusesShared(evidence.app.application));
+  const blockers = blockersIn.get(findings) ?? findings.filter(blocks);
+  blockersIn.set(findings, blockers);
+  return blockers;
+}
+
+function afterBlockers(situation: Situation, proposal: Proposal): Proposal {
+  const [blocker, ...more] = blockersAmong(situation);
+  if (!blocker) return proposal;
+  const rest = more.length > 0 ? `, and ${more.length} more like it` : '';
+  const text = `Settle what makes every sync of this app fail: ${blocker.summary}${rest}.`;
+  return { ...proposal, first: [{ text }, ...(proposal.first ?? [])] };
+}
+
 export function withSideEffects(
-  { findings }: Situation,
+  situation: Situation,
   settled: readonly [Finding, ...Finding[]],
-  proposal: Proposal,
+  given: Proposal,
 ): Proposal {
-  if (!proposal.sync) return proposal;
+  if (!given.sync) return given;
+  const { findings } = situation;
   const [first] = settled;
+  const proposal = first.cause === 'pending-change' ? afterBlockers(situation, given) : given;
   // A waiting commit goes out in a sync of the whole app.
   const others =
     first.cause === 'pending-change'

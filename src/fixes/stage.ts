@@ -10,9 +10,9 @@ import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
 import { refusedDryRun, resourceIn } from '../evidence/lookup.ts';
 import { differencesOf } from '../findings/differences.ts';
 import type { Difference, Finding } from '../findings/finding.ts';
+import { lifetimeIn } from '../findings/lifetime.ts';
 import { findingsOn } from '../findings/lookup.ts';
 import type { Jq } from '../jq/jq.ts';
-import { dig } from '../object/json.ts';
 import { isWithin } from '../object/path.ts';
 import type { KubeObject } from '../object/resource.ts';
 import { type Schema, schemaFor } from '../object/schema.ts';
@@ -131,9 +131,7 @@ export function syncOn(stage: Stage, target: KubeObject, live: KubeObject | null
 
 /** The object once each controller has had its turn. */
 export function afterControllers({ actors, schema, settled }: Stage, live: KubeObject | null): KubeObject | null {
-  const deletesItself =
-    settled.some(({ cause }) => cause === 'self-deleting') &&
-    dig(live, 'spec', 'ttlSecondsAfterFinished') !== undefined;
+  const deletesItself = settled.some(({ cause }) => cause === 'self-deleting') && lifetimeIn(live) !== undefined;
   if (!live || deletesItself) return null;
   return actors
     .filter(({ turn }) => turn === 'controller')

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { changedFinding, firstFinding, fixOfKind, recommended } from '../support/diagnosing.ts';
+import { changedFinding, firstFinding, fixOfKind, recommended, recordedPlan } from '../support/diagnosing.ts';
 
 test('names the HPA and both counts', async () => {
   const finding = await firstFinding('hpa');
@@ -45,4 +45,11 @@ test('does not put a count that was set by hand into git while an HPA decides it
   const finding = await firstFinding('scaled-by-hand-beside-hpa');
   expect(finding.writer).toMatchObject({ type: 'person', name: 'kubectl' });
   expect(recommended(finding).title).toBe('Remove spec.replicas from git');
+});
+
+test('calls the app waiting once replicas have left git, and still warns of the fall to 1', async () => {
+  const { state, findings } = await recordedPlan('hpa-replicas-just-removed');
+  expect(state).toBe('waiting');
+  expect(findings[0].notes.join()).toContain('scales to 1');
+  expect(recommended(findings[0]).title).toBe('Take spec.replicas out of last-applied');
 });

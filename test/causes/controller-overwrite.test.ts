@@ -43,3 +43,9 @@ test("takes an overwritten tracking label for no second app's, and neither decla
   expect(finding.writer.name).toBe('widget-operator');
   expect(finding.fixes.map(({ kind }) => kind)).toEqual(['argocd', 'mutator']);
 });
+
+test('does not quote two certificates, whose starts are the same', async () => {
+  expect((await firstFinding('metallb-dummy-ca')).headline).toBe(
+    "MetalLB sets clientConfig.caBundle to another value than git's.",
+  );
+});

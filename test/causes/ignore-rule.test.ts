@@ -19,3 +19,17 @@ test('sees a list that RespectIgnoreDifferences has frozen', async () => {
 test('does not blame a rule that merely does nothing', async () => {
   expect((await firstFinding('rule-without-group')).cause).toBe('autoscaler');
 });
+
+test('names the expression in argocd-cm that matches one side only', async () => {
+  expect(recommended(await firstFinding('global-rule-on-one-side')).title).toBe(
+    'Correct select(.spec.clusterIP != null) | .spec.selector in argocd-cm',
+  );
+});
+
+test.each(['view', 'argocd'])(
+  'sees a frozen list under server-side apply with %s access, and takes no default for one',
+  async (access) => {
+    expect((await firstFinding('frozen-endpoints', access)).cause).toBe('ignore-rule');
+    expect((await firstFinding('defaults-beside-a-rule', access)).cause).toBe('server-default');
+  },
+);

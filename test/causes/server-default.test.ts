@@ -24,3 +24,10 @@ test('counts defaults beside a real change as its consequences', async () => {
   const { findings } = await recordedPlan('crd-defaults-beside-a-change');
   expect(findings.map(({ cause, consequences }) => [cause, consequences.length])).toEqual([['pending-change', 4]]);
 });
+
+test("blames git's null, and not the other defaults that it brings to light", async () => {
+  const { findings } = await recordedPlan('null-defaulted');
+  expect(findings.map(({ headline }) => headline)).toEqual([
+    'The API server defaults backendRefs[name=web].weight to 1, where git has null.',
+  ]);
+});

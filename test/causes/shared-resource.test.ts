@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { changedFinding, firstFinding, replaceIn } from '../support/diagnosing.ts';
+import { changedFinding, firstFinding, recommended, replaceIn } from '../support/diagnosing.ts';
 
 test('names the other app, also one in another namespace', async () => {
   expect((await firstFinding('shared-resource')).writer).toMatchObject({ type: 'application', name: 'portal-legacy' });
@@ -15,4 +15,10 @@ test('does not take a mark that was copied from another object for a claim', asy
     app.application.status.conditions = [];
   });
   expect(finding.cause).not.toBe('shared-resource');
+});
+
+test('does not let go of the object before it is clear that the other app still has it', async () => {
+  const finding = await firstFinding('shared-resource');
+  expect(recommended(finding).first[0].command).toBe('argocd app resources portal-legacy');
+  expect(finding.fixes.find(({ sync }) => sync).title).toBe('Sync, if portal-legacy is gone or has let go of it');
 });

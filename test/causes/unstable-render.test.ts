@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { changedFinding, firstFinding, recommended } from '../support/diagnosing.ts';
+import { changedFinding, firstFinding, recommended, recordedPlan } from '../support/diagnosing.ts';
 
 test('has the Secret copied before the chart lets go of it', async () => {
   expect(recommended(await firstFinding('random-password')).first[0].text).toMatch(/^Copy the live Secret cache/);
@@ -22,4 +22,13 @@ test('does not suspect plain files', async () => {
     app.application.status.sourceType = 'Directory';
   });
   expect(finding.cause).toBe('pending-change');
+});
+
+test.each([
+  ['cilium-hubble-certificates', 'Cilium', 'hubble.tls.auto.method'],
+  ['load-balancer-controller-keys', 'AWS Load Balancer Controller', 'cert-manager'],
+])("names the chart of %s, and gives that chart's own remedy", async (id, product, remedy) => {
+  const { findings } = await recordedPlan(id);
+  expect(new Set(findings.map(({ writer }) => writer.product))).toEqual(new Set([product]));
+  for (const finding of findings) expect(recommended(finding).steps[0].text).toContain(remedy);
 });

@@ -21,7 +21,7 @@ describe('the recorded comparisons of a real Argo CD', () => {
 
   it('get its verdict in the variations too', () => {
     const variations = recordedLines('variation-comparisons.jsonl');
-    expect(variations.length).toBe(653);
+    expect(variations.length).toBe(881);
     expect(missesWith(() => ({}), variations).map(titleOf)).toEqual([]);
   });
 

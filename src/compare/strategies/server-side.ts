@@ -75,11 +75,7 @@ function givenUp({ hidden, actual }: ServerSideInput): FieldSet {
 }
 
 /** Of the reply, only what Argo CD owns and what it lacks count. A webhook's rewrite of an owned field so stays in. */
-function withoutAdditions(
-  { object, owners }: Applied,
-  input: ServerSideInput,
-  schema: Schema | undefined,
-): KubeObject {
+function withoutAdditions({ object, owners }: Applied, input: ServerSideInput, schema: Schema | undefined): KubeObject {
   const { live } = input;
   const owned = minus(
     fieldsOwnedBy(owners, ({ manager }) => manager === ARGOCD_MANAGER),
