@@ -2,7 +2,6 @@
 import type { Diagnosis } from '../diagnosis/diagnosis.ts';
 import { type Application, appKey, type SyncStatus, sourcesOf, syncStatusOf } from '../evidence/application.ts';
 import type { ResourceEvidence } from '../evidence/evidence.ts';
-import type { Finding } from '../findings/finding.ts';
 import type { Jq } from '../jq/jq.ts';
 import { describeResource, isSecret } from '../object/resource.ts';
 import { isHook } from '../sources/argocd/hooks.ts';
@@ -58,11 +57,7 @@ function verdictOf(
   const texts = (outcome: 'stays' | 'doubtful'): string[] =>
     admissions.flatMap((each) => (each.outcome === outcome ? each.text : []));
   const notChecked = [...doubts, ...texts('doubtful')];
-  // A field that leaves git leaves last-applied with the next sync, and Argo CD then no longer compares it.
-  const isLetGo = ({ git, lastApplied }: Finding): boolean => git === undefined && lastApplied !== undefined;
-  const lasting = findings.filter(
-    (finding) => !finding.settledBySync && !(finding.cause === 'autoscaler' && isLetGo(finding)),
-  );
+  const lasting = findings.filter(({ settledBySync }) => !settledBySync);
   const status = syncStatusOf(evidence.app.application);
   const beforeSync = status === 'Synced' && notChecked.length > 0 ? 'Unknown' : status;
   const verdict = (afterSync: SyncStatus, summary: string): RevisionVerdict => ({

@@ -1,7 +1,6 @@
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { placeOf } from '../../src/object/schema.ts';
 import { parseYaml } from '../../src/object/yaml.ts';
 import { buildPatch } from '../../src/repo/build-patch.ts';
 import { unifiedDiff } from '../../src/repo/diff.ts';
@@ -22,6 +21,7 @@ import {
   inserting,
   POD,
   patchFor,
+  placeOf,
   REPLICAS,
   removing,
   renderedEvidence,

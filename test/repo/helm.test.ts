@@ -4,7 +4,6 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { placeOf } from '../../src/object/schema.ts';
 import { buildPatch } from '../../src/repo/build-patch.ts';
 import { findUnstableFields, renderApp } from '../../src/repo/render.ts';
 import { describeWith } from '../support/programs.ts';
@@ -20,6 +19,7 @@ import {
   inserting,
   POD,
   patchFor,
+  placeOf,
   REMOTE,
   REPLICAS,
   removing,

@@ -1,6 +1,5 @@
 import { expect, test, vi } from 'vitest';
 import { valueAt } from '../../src/object/path.ts';
-import { placeOf } from '../../src/object/schema.ts';
 import { buildPatch } from '../../src/repo/build-patch.ts';
 import { renderApp } from '../../src/repo/render.ts';
 import { describeWith } from '../support/programs.ts';
@@ -15,6 +14,7 @@ import {
   inserting,
   POD,
   patchFor,
+  placeOf,
   REPLICAS,
   removing,
   renderedEvidence,
