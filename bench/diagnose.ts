@@ -83,6 +83,16 @@ export default async function diagnose({ scratch, report }: Bench): Promise<void
     25,
     fromSnapshot('scaled', largeApp(recordedEvidence('hpa'), healthy, 500)),
   );
+  const threeCauses = await commandTime(
+    3,
+    fromSnapshot('three', largeApp(recordedEvidence('three-causes'), healthy, 500)),
+  );
+  report({
+    name: 'diagnose 500 resources, 50 with three causes each',
+    value: threeCauses / large,
+    unit: 'x one cause each',
+    goal: { atMost: 3 },
+  });
   const tenTimes = await commandTime(1, fromSnapshot('huge', largeApp(drifting, healthy, 5000)));
   report({
     name: 'diagnose 5,000 resources, 500 drifting',

@@ -14,17 +14,22 @@ export function perSchema<Result extends object>(compute: (schema: Schema) => Re
   };
 }
 
+/** Enough for the object at hand. A large WeakMap slows every lookup, and the garbage collector too. */
+const MOST_KEPT = 1000;
+
 /** For what depends on an object or a list, by its identity, and on its place. */
 export function cachedBySchema<Value extends JsonObject | readonly Json[], Result>(
   compute: (value: Value, schema: Schema) => Result,
 ): (value: Value, schema: Schema) => Result {
-  const results = new WeakMap<Value, { schema: Schema; result: Result }>();
+  let results = new WeakMap<Value, { schema: Schema; result: Result }>();
+  let stored = 0;
   return (value, schema) => {
     // A map of scalars is quicker to walk than to look up.
     if (!(schema.node.fields ?? schema.node.items)) return compute(value, schema);
     const known = results.get(value);
     if (known?.schema === schema) return known.result;
     const result = compute(value, schema);
+    if (++stored % MOST_KEPT === 0) results = new WeakMap();
     results.set(value, { schema, result });
     return result;
   };
