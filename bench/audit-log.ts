@@ -1,7 +1,7 @@
 // A large audit log is read in little memory, and in time that grows no faster than the log.
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Bench, commandMemory, timed } from './harness.ts';
+import { type Bench, commandMemory, medianOf, timed } from './harness.ts';
 
 const MEGABYTES = Number(process.env.BENCH_AUDIT_LOG_MB ?? 1024);
 
@@ -47,9 +47,11 @@ export default async function auditLog({ scratch, report }: Bench): Promise<void
   async function measure(megabytes: number): Promise<{ time: number; memory: number }> {
     const log = write(join(scratch, 'audit.log'), megabytes * 1024 * 1024, eventAt);
     let memory = 0;
-    const time = await timed(async () => {
-      memory = await commandMemory([...diagnose, log]);
-    });
+    const time = await medianOf(3, () =>
+      timed(async () => {
+        memory = await commandMemory([...diagnose, log]);
+      }),
+    );
     return { time, memory };
   }
   const [quarter, whole] = [await measure(MEGABYTES / 4), await measure(MEGABYTES)];

@@ -45,10 +45,12 @@ export default async function ui({ nodeStart, scratch, report }: Bench): Promise
 
     // The garbage collector and the compiler tidy up for some seconds after the last key.
     await sleep(5 * IDLE_MS);
-    const before = await terminal.usage();
-    const idle = await timed(() => sleep(IDLE_MS));
-    const busy = (await terminal.usage()).cpu - before.cpu;
-    report({ name: 'the UI while idle', value: (100 * busy) / idle, unit: '% of a core', goal: { atMost: 0.5 } });
+    const share = await medianOf(3, async () => {
+      const before = await terminal.usage();
+      const idle = await timed(() => sleep(IDLE_MS));
+      return ((await terminal.usage()).cpu - before.cpu) / idle;
+    });
+    report({ name: 'the UI while idle', value: 100 * share, unit: '% of a core', goal: { atMost: 0.5 } });
   } finally {
     await terminal.stop();
   }
