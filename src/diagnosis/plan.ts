@@ -107,7 +107,3 @@ export function checkDraft(draft: Draft, evidence: Evidence, { jq }: { readonly 
     wanted: [...diagnosis.wanted, ...dryRunsWanted(evidence, manifests)],
   };
 }
-
-/** With the dry runs that there are. */
-export const planFixes = (diagnosis: Diagnosis, tools: { readonly jq: Jq }): Plan =>
-  checkDraft(draftFixes(diagnosis, tools), diagnosis.evidence, tools);

@@ -1,14 +1,13 @@
 // The Check step against what real Argo CD did with each recorded remedy, the bad ones too.
 import { describe, expect, test } from 'vitest';
 import { diagnose } from '../../src/diagnosis/diagnose.ts';
-import { planFixes } from '../../src/diagnosis/plan.ts';
 import { isApplied, isShown } from '../../src/fixes/blind-spots.ts';
 import { checkProposal } from '../../src/fixes/check.ts';
 import { rehearse } from '../../src/fixes/rehearse.ts';
 import { stagesFor } from '../../src/fixes/stage.ts';
 import { leavesOf } from '../../src/object/leaves.ts';
 import { withValueAt } from '../../src/object/path.ts';
-import { jq } from '../support/diagnosing.ts';
+import { jq, planFixes } from '../support/diagnosing.ts';
 import { recordedCases, recordedEvidence, recordedLines } from '../support/recordings.ts';
 
 const comparisons = recordedLines('comparisons.jsonl');
@@ -26,7 +25,7 @@ function renderedTargets(id, app, title) {
 function editsOf({ id, app }, remedy, diagnosis) {
   const targets = renderedTargets(id, app, remedy.title);
   // An object that was missing has no recorded comparison, so the edit is the product's own.
-  if (targets.length === 0) return planFixes(diagnosis, { jq }).findings[0].fixes.find((fix) => fix.edits).edits;
+  if (targets.length === 0) return planFixes(diagnosis).findings[0].fixes.find((fix) => fix.edits).edits;
   const edits = targets.map((value) => ({
     resource: diagnosis.evidence.app.resources.find(({ ref }) => ref.kind === value.kind).ref,
     op: 'set',

@@ -1,11 +1,14 @@
 import { diagnose } from '../../src/diagnosis/diagnose.ts';
-import { planFixes } from '../../src/diagnosis/plan.ts';
+import { checkDraft, draftFixes } from '../../src/diagnosis/plan.ts';
 import { createJq } from '../../src/jq/jq.ts';
 import { recordedEvidence } from './recordings.ts';
 
 export const jq = createJq();
 
-export const planOf = async (evidence) => planFixes(await diagnose(evidence, { jq }), { jq });
+/** With the dry runs that there are. */
+export const planFixes = (diagnosis) => checkDraft(draftFixes(diagnosis, { jq }), diagnosis.evidence, { jq });
+
+export const planOf = async (evidence) => planFixes(await diagnose(evidence, { jq }));
 
 export const recordedPlan = (id, access) => planOf(recordedEvidence(id, access));
 
