@@ -129,7 +129,7 @@ describe('the walk', () => {
     await terminal.go('enter 3', 'recommended');
     const screen = await terminal.go('E', 'Your edited rule');
     expect(screen).toMatch(/^ holds /m);
-    expect(screen).toMatch(/Try this rule: .*"group":"apps"/);
+    expect(screen).toMatch(/Corrected where possible: .*"group":"apps"/);
   });
 
   it('finds that a proposed rule which is saved unchanged still holds', async () => {

@@ -40,7 +40,7 @@ function checkedRule(text: string, plan: Plan, findings: readonly PlannedFinding
   const reviewed = review.rules.filter(({ source }) => source === 'proposed');
   const problems = reviewed.flatMap(problemsOf).map(({ message }) => message);
   const corrections = reviewed.flatMap(({ corrected }) =>
-    corrected ? `Try this rule: ${stringifyJson(corrected)}` : [],
+    corrected ? `Corrected where possible: ${stringifyJson(corrected)}` : [],
   );
   const proposal: Proposal = {
     kind: 'ignore',
