@@ -56,6 +56,8 @@ export async function runNode(args: readonly string[], env?: NodeJS.ProcessEnv):
   return { stderr };
 }
 
+export const nodeStartTime = (runs: number): Promise<number> => medianOf(runs, () => timed(() => runNode(['-e', '0'])));
+
 /** The median milliseconds of a whydrift command. */
 export const commandTime = (runs: number, args: readonly string[], env?: NodeJS.ProcessEnv): Promise<number> =>
   medianOf(runs, () => timed(() => runNode([EXECUTABLE, ...args], env)));
@@ -69,7 +71,7 @@ export async function timeAgainstNode(
   const times: number[] = [];
   const starts: number[] = [];
   for (let run = 0; run < runs; run++) {
-    starts.push(await medianOf(3, () => timed(() => runNode(['-e', '0']))));
+    starts.push(await nodeStartTime(3));
     times.push(await commandTime(1, args, env));
   }
   return { time: median(times), ratio: median(times) / median(starts) };

@@ -2,7 +2,7 @@
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { type Bench, type Figure, medianOf, runNode, timed } from './harness.ts';
+import { type Bench, type Figure, nodeStartTime } from './harness.ts';
 
 const named = process.argv.slice(2);
 const topics = readdirSync(new URL('.', import.meta.url))
@@ -16,7 +16,7 @@ function report({ name, value, unit, goal }: Figure): void {
   console.log(`| ${name} | ${Number(value.toPrecision(3))} ${unit} | ${bound} | ${met ? 'yes' : 'no'} |`);
 }
 
-const nodeStart = (): Promise<number> => medianOf(15, () => timed(() => runNode(['-e', '0'])));
+const nodeStart = (): Promise<number> => nodeStartTime(15);
 
 console.log(
   `Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}; node -e 0 takes ${Math.round(await nodeStart())} ms.\n`,

@@ -2,6 +2,7 @@
 import { type CelInput, celEnv, parse, plan } from '@bufbuild/cel';
 import { strings } from '@bufbuild/cel/ext';
 import { entriesOf, isList, isObject, type Json, type JsonObject } from '../object/json.ts';
+import { oncePer } from '../object/once-per.ts';
 
 const environment = celEnv({ funcs: strings });
 const programs = new Map<string, (variables: Record<string, CelInput>) => unknown>();
@@ -14,15 +15,10 @@ function toCel(value: Json): CelInput {
   return fields;
 }
 
-const converted = new WeakMap<JsonObject, CelInput>();
-
 /** Every condition of every webhook is asked about the same few objects. */
-function variableOf(value: Json): CelInput {
-  if (!isObject(value)) return toCel(value);
-  const known = converted.get(value) ?? toCel(value);
-  converted.set(value, known);
-  return known;
-}
+const objectToCel = oncePer<JsonObject, CelInput>(toCel);
+
+const variableOf = (value: Json): CelInput => (isObject(value) ? objectToCel(value) : toCel(value));
 
 /** Undefined where the expression fails, or needs a variable or a function that is not here. */
 export function evaluate(expression: string, variables: JsonObject): boolean | undefined {

@@ -1,5 +1,6 @@
 import type { ArgoEvidence, Evidence } from '../evidence/evidence.ts';
 import type { Jq } from '../jq/jq.ts';
+import { oncePer } from '../object/once-per.ts';
 import type { KubeObject, ResourceRef } from '../object/resource.ts';
 import type { AuditFinding, Topic } from './result.ts';
 
@@ -52,10 +53,5 @@ export interface AuditCheck {
 }
 
 /** Works a thing out once for each app, however many checks ask. */
-export function oncePerApp<Value>(work: (context: AppContext) => Value): (context: AppContext) => Value {
-  const known = new WeakMap<AppContext, Value>();
-  return (context) => {
-    if (!known.has(context)) known.set(context, work(context));
-    return known.get(context) as Value;
-  };
-}
+export const oncePerApp = <Value>(work: (context: AppContext) => Value): ((context: AppContext) => Value) =>
+  oncePer(work);

@@ -49,11 +49,13 @@ function guiltyEntry(
 
 /** The one side from which the rules remove the field, if they do not treat both alike. */
 function onlySideIgnored(facts: FieldFacts, jq: Jq, config?: ComparisonConfig): 'git' | 'live' | undefined {
-  const ignored = ignoredIn(facts, jq, config);
   const covers = (side: 'target' | 'live'): boolean =>
-    ignored[side].some((each) => `${toPointer(facts.path, facts.resource[side])}/`.startsWith(`${each}/`));
-  if (covers('target') === covers('live')) return undefined;
-  return covers('target') ? 'git' : 'live';
+    ignoredIn(side, facts, jq, config).some((each) =>
+      `${toPointer(facts.path, facts.resource[side])}/`.startsWith(`${each}/`),
+    );
+  const inGit = covers('target');
+  if (inGit === covers('live')) return undefined;
+  return inGit ? 'git' : 'live';
 }
 
 /** The expression in argocd-cm that does so by itself. */

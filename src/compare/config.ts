@@ -1,4 +1,4 @@
-import { COMPARE_OPTIONS, type IgnoreRule, syncOptionsOf } from '../evidence/application.ts';
+import { COMPARE_OPTIONS, type IgnoreRule, INSTANCE_LABEL, syncOptionsOf } from '../evidence/application.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { equal, own } from '../object/json.ts';
 import { parseDuration } from '../object/quantity.ts';
@@ -92,7 +92,7 @@ export function configOf({ argocd, app: { application } }: Pick<Evidence, 'argoc
     rules: application.spec.ignoreDifferences ?? [],
     syncOptions: syncOptionsOf(application),
     compareOptions: annotationOptions(application, COMPARE_OPTIONS),
-    formerTrackingLabel: tracking === 'label' ? undefined : argocd.appLabelKey || 'app.kubernetes.io/instance',
+    formerTrackingLabel: tracking === 'label' ? undefined : argocd.appLabelKey || INSTANCE_LABEL,
   };
   configs.set(application, { installation, config });
   return config;

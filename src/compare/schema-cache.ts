@@ -2,18 +2,6 @@
 import type { Json, JsonObject } from '../object/json.ts';
 import type { Schema } from '../object/schema.ts';
 
-/** For what depends on a place in a schema alone. */
-export function perSchema<Result extends object>(compute: (schema: Schema) => Result): (schema: Schema) => Result {
-  const results = new WeakMap<Schema, Result>();
-  return (schema) => {
-    const known = results.get(schema);
-    if (known) return known;
-    const result = compute(schema);
-    results.set(schema, result);
-    return result;
-  };
-}
-
 /** Enough for the object at hand. A large WeakMap slows every lookup, and the garbage collector too. */
 const MOST_KEPT = 1000;
 

@@ -128,6 +128,8 @@ export type Application = {
 export const COMPARE_OPTIONS = 'argocd.argoproj.io/compare-options';
 export const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 export const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
+/** What label tracking uses, unless argocd-cm names another. */
+export const INSTANCE_LABEL = 'app.kubernetes.io/instance';
 
 /** An app is its name and its namespace. */
 export const appKey = ({ metadata }: Application): string => `${metadata.namespace}/${metadata.name}`;

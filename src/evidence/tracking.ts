@@ -1,10 +1,8 @@
 // Which app an object belongs to, by the mark that Argo CD leaves on it.
 import type { JsonObject } from '../object/json.ts';
 import { annotationOf, type KubeObject, labelOf, nameOf, refOf } from '../object/resource.ts';
-import { TRACKING_ID } from './application.ts';
+import { INSTANCE_LABEL, TRACKING_ID } from './application.ts';
 import type { ArgoEvidence } from './evidence.ts';
-
-const INSTANCE_LABEL = 'app.kubernetes.io/instance';
 
 /** A mark that names another object was only copied here, and is none. */
 function annotatedMark(object: JsonObject): { app: string; groupAndKind?: string } | undefined {

@@ -1,5 +1,5 @@
 // Edits of rendered manifests as entries for `patches` in a kustomization.
-import { TRACKING_ID } from '../evidence/application.ts';
+import { INSTANCE_LABEL, TRACKING_ID } from '../evidence/application.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { resourceIn } from '../evidence/lookup.ts';
 import type { Fix } from '../fixes/fix.ts';
@@ -21,7 +21,7 @@ export const fitsInKustomizePatch = ({ edits }: Fix): boolean =>
 function withoutTrackingMark(target: KubeObject, { argocd }: Evidence): KubeObject {
   const marks = [
     ['annotations', TRACKING_ID],
-    ...(argocd.trackingMethod === 'annotation' ? [] : [['labels', argocd.appLabelKey ?? 'app.kubernetes.io/instance']]),
+    ...(argocd.trackingMethod === 'annotation' ? [] : [['labels', argocd.appLabelKey ?? INSTANCE_LABEL]]),
   ];
   return marks.reduce((object, [map = '', key = '']) => {
     const unmarked = withValueAt(object, ['metadata', map, key], undefined);

@@ -1,15 +1,16 @@
 // Fixes are checked one by one, but a sync option holds for the whole app: one rule's RespectIgnoreDifferences
 // can make another rule freeze a custom resource's list.
 
+import { RESPECT_IGNORE_DIFFERENCES } from '../compare/strategy.ts';
 import { syncOptionsOf } from '../evidence/application.ts';
 import { checkProposal } from '../fixes/check.ts';
-import { RESPECT } from '../fixes/ignore.ts';
 import type { Jq } from '../jq/jq.ts';
 import { groupBy } from '../object/group-by.ts';
 import { someOf } from '../text/words.ts';
 import { appNameOf, type Choice, settledBy } from './choose.ts';
 
-const addsRespect = ({ fix }: Choice): boolean => Boolean(fix.change?.addSyncOptions?.includes(RESPECT));
+const addsRespect = ({ fix }: Choice): boolean =>
+  Boolean(fix.change?.addSyncOptions?.includes(RESPECT_IGNORE_DIFFERENCES));
 
 const withoutRespect = ({ plan, fix }: Choice): Choice => ({
   plan,
@@ -17,7 +18,7 @@ const withoutRespect = ({ plan, fix }: Choice): Choice => ({
     ...fix,
     change: fix.change && {
       ...fix.change,
-      addSyncOptions: fix.change.addSyncOptions?.filter((option) => option !== RESPECT),
+      addSyncOptions: fix.change.addSyncOptions?.filter((option) => option !== RESPECT_IGNORE_DIFFERENCES),
     },
   },
 });
@@ -26,10 +27,13 @@ function frozenByRespect(choice: Choice, jq: Jq): readonly string[] {
   const { plan, fix } = choice;
   const { change } = fix;
   if (!change?.addRules?.length || addsRespect(choice)) return [];
-  if (syncOptionsOf(plan.evidence.app.application).includes(RESPECT) && !change.removeSyncOptions?.includes(RESPECT))
+  if (
+    syncOptionsOf(plan.evidence.app.application).includes(RESPECT_IGNORE_DIFFERENCES) &&
+    !change.removeSyncOptions?.includes(RESPECT_IGNORE_DIFFERENCES)
+  )
     return [];
-  const removeSyncOptions = change.removeSyncOptions?.filter((option) => option !== RESPECT);
-  const addSyncOptions = [...(change.addSyncOptions ?? []), RESPECT];
+  const removeSyncOptions = change.removeSyncOptions?.filter((option) => option !== RESPECT_IGNORE_DIFFERENCES);
+  const addSyncOptions = [...(change.addSyncOptions ?? []), RESPECT_IGNORE_DIFFERENCES];
   return checkProposal(
     plan,
     settledBy(choice),
@@ -43,7 +47,7 @@ export function reconcile(choices: readonly Choice[], jq: Jq): { choices: Choice
   const apps = groupBy(choices, ({ plan }) => appNameOf(plan)).map((ofApp) => {
     const frozen = ofApp.some(addsRespect) ? ofApp.flatMap((choice) => frozenByRespect(choice, jq)) : [];
     if (frozen.length === 0) return { choices: ofApp, warnings: [] };
-    const warning = `${appNameOf(ofApp[0].plan)}: ${RESPECT} is left out, as it would keep later changes to ${someOf(frozen)} from being applied. Each sync will write git's values to the ignored fields.`;
+    const warning = `${appNameOf(ofApp[0].plan)}: ${RESPECT_IGNORE_DIFFERENCES} is left out, as it would keep later changes to ${someOf(frozen)} from being applied. Each sync will write git's values to the ignored fields.`;
     return { choices: ofApp.map(withoutRespect), warnings: [warning] };
   });
   return { choices: apps.flatMap((app) => app.choices), warnings: apps.flatMap((app) => app.warnings) };

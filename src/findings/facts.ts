@@ -3,6 +3,7 @@ import { isBuiltIn } from '../compare/built-in.ts';
 import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
 import { recordedDryRun } from '../evidence/lookup.ts';
 import { contains, equal } from '../object/json.ts';
+import { oncePer } from '../object/once-per.ts';
 import { toPointer, valueAt } from '../object/path.ts';
 import { type KubeObject, LAST_APPLIED, lastAppliedOf } from '../object/resource.ts';
 import { type Schema, schemaAt, schemaFor } from '../object/schema.ts';
@@ -51,12 +52,8 @@ function otherOwnersAmong(owners: readonly Ownership[]): Ownership[] {
 export const otherApplier = (live: KubeObject): Ownership | undefined =>
   otherOwnersAmong(ownersOf(live, ['metadata', 'annotations', LAST_APPLIED], () => false))[0];
 
-const holdsLastApplied = new WeakMap<KubeObject, boolean>();
-
 /** After a switch to server-side apply, or a person's `kubectl apply`, the annotation no longer says what Argo CD sent. */
-function hasOwnLastApplied(live: KubeObject): boolean {
-  const known = holdsLastApplied.get(live);
-  if (known !== undefined) return known;
+const hasOwnLastApplied = oncePer((live: KubeObject): boolean => {
   const ours = managedFieldsOf(live).filter((entry) => roleOf(entry.manager) === 'argocd');
   const latest = (operation: string): string =>
     ours
@@ -64,10 +61,8 @@ function hasOwnLastApplied(live: KubeObject): boolean {
       .map(({ time }) => time ?? '0')
       .sort()
       .at(-1) ?? '';
-  const holds = lastAppliedOf(live) !== undefined && !otherApplier(live) && latest('Apply') <= latest('Update');
-  holdsLastApplied.set(live, holds);
-  return holds;
-}
+  return lastAppliedOf(live) !== undefined && !otherApplier(live) && latest('Apply') <= latest('Update');
+});
 
 function gatherFacts(evidence: Evidence, resource: PairedResource, field: Difference): FieldFacts {
   const { live, target, ref } = resource;

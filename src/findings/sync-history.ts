@@ -1,6 +1,7 @@
 // What the Application's own record says about the syncs of one resource.
 import { type Application, type ResourceResult, revisionsOf, sourcesOf } from '../evidence/application.ts';
 import { equal } from '../object/json.ts';
+import { oncePer } from '../object/once-per.ts';
 import { type ResourceRef, resourceKey } from '../object/resource.ts';
 
 type Synced = Parameters<typeof revisionsOf>[0] & Parameters<typeof sourcesOf>[0];
@@ -13,15 +14,16 @@ function isOfPresentState(app: Application, sync: Synced | undefined): boolean {
   return sources.length === 0 || equal(sources, sourcesOf(app.status?.sync?.comparedTo ?? app.spec));
 }
 
-const resultIndexes = new WeakMap<Application, Map<string, ResourceResult>>();
+const resultsByKey = oncePer(
+  ({ status }: Application) =>
+    new Map(status?.operationState?.syncResult?.resources?.map((each) => [resourceKey(each), each])),
+);
 
 /** What the last operation reported for the resource. It gives cluster-scoped objects the destination's namespace. */
 export function lastResultFor(app: Application, ref: ResourceRef): ResourceResult | undefined {
   const operation = app.status?.operationState;
   if (operation?.operation?.sync?.dryRun) return undefined;
-  const index =
-    resultIndexes.get(app) ?? new Map(operation?.syncResult?.resources?.map((each) => [resourceKey(each), each]));
-  resultIndexes.set(app, index);
+  const index = resultsByKey(app);
   return (
     index.get(resourceKey(ref)) ??
     (ref.namespace ? undefined : index.get(resourceKey({ ...ref, namespace: app.spec.destination?.namespace })))

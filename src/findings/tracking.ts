@@ -1,5 +1,5 @@
 // The label or annotation by which Argo CD knows an object as an app's.
-import { type Application, syncOptionsOf, TRACKING_ID } from '../evidence/application.ts';
+import { type Application, INSTANCE_LABEL, syncOptionsOf, TRACKING_ID } from '../evidence/application.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { equal } from '../object/json.ts';
 import type { FieldPath } from '../object/path.ts';
@@ -11,7 +11,7 @@ export const TRACKING_ANNOTATION = ['metadata', 'annotations', TRACKING_ID];
 export const trackingLabel = ({ argocd }: Evidence): string[] => [
   'metadata',
   'labels',
-  argocd.appLabelKey ?? 'app.kubernetes.io/instance',
+  argocd.appLabelKey ?? INSTANCE_LABEL,
 ];
 
 /** Argo CD adds it to the render, so git can neither change it nor leave it out. */

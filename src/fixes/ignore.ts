@@ -1,6 +1,7 @@
 // The ignore rule as a fix, with the sync options that make it last.
 import { isBuiltIn } from '../compare/built-in.ts';
 import type { ConfigChange } from '../compare/config.ts';
+import { RESPECT_IGNORE_DIFFERENCES } from '../compare/strategy.ts';
 import { type Application, syncOptionsOf } from '../evidence/application.ts';
 import { holdsMask } from '../evidence/mask.ts';
 import { describeWriter } from '../findings/attribution.ts';
@@ -12,7 +13,6 @@ import { narrowestRule } from '../rules/narrowest.ts';
 import type { Proposal } from './fix.ts';
 import { fieldsOf, nameFields, type Subject } from './subject.ts';
 
-export const RESPECT = 'RespectIgnoreDifferences=true';
 const ONLY_OUT_OF_SYNC = 'ApplyOutOfSyncOnly=true';
 
 const isInCustomList = ({ resource, path }: FieldFacts): boolean =>
@@ -22,16 +22,16 @@ function optionsForCustomList(
   app: Application,
   fields: readonly FieldFacts[],
 ): Pick<Proposal, 'warnings'> & { options: ConfigChange } {
-  const isOn = syncOptionsOf(app).includes(RESPECT);
+  const isOn = syncOptionsOf(app).includes(RESPECT_IGNORE_DIFFERENCES);
   const isNeededByOthers = (app.spec.ignoreDifferences ?? []).length > 0;
   const overwritesGit = fields.some(({ git }) => git !== undefined);
   return {
     options: {
       ...(overwritesGit && { addSyncOptions: [ONLY_OUT_OF_SYNC] }),
-      ...(isOn && !isNeededByOthers && { removeSyncOptions: [RESPECT] }),
+      ...(isOn && !isNeededByOthers && { removeSyncOptions: [RESPECT_IGNORE_DIFFERENCES] }),
     },
     warnings: [
-      `It comes without ${RESPECT}: inside a custom resource's list, that can send the whole live list and keep later changes from being applied.`,
+      `It comes without ${RESPECT_IGNORE_DIFFERENCES}: inside a custom resource's list, that can send the whole live list and keep later changes from being applied.`,
       ...(overwritesGit
         ? [
             `A sync of this object still writes git's values. ${ONLY_OUT_OF_SYNC} limits that to when the object itself changed.`,
@@ -55,7 +55,7 @@ export function ignoreFields(subject: Subject, whyNotGit?: string): Proposal[] {
   if (!rule || fields.some(isTrackingMark)) return [];
   const { options, warnings } = fields.some(isInCustomList)
     ? optionsForCustomList(evidence.app.application, fields)
-    : { options: { addSyncOptions: [RESPECT] }, warnings: [] };
+    : { options: { addSyncOptions: [RESPECT_IGNORE_DIFFERENCES] }, warnings: [] };
   const hidesReleases = fields.some(({ path, git }) => fieldName(path) === 'image' && git !== undefined);
   const verb = fields.every(({ live }) => live === undefined) ? 'drops' : 'writes';
   const usualReason = fields.some(({ live }) => holdsMask(live))

@@ -1,6 +1,6 @@
 // Fixes that change how Argo CD compares, for one app or for all.
 import { configOf } from '../compare/config.ts';
-import { strategyOf } from '../compare/strategy.ts';
+import { SERVER_SIDE_APPLY, strategyOf } from '../compare/strategy.ts';
 import { COMPARE_OPTIONS } from '../evidence/application.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { argocdApp } from '../findings/commands.ts';
@@ -75,7 +75,7 @@ export function serverSideDiff({ evidence, resource }: Subject): Proposal[] {
   }
   const reason =
     "Argo CD then compares live with a dry run, which has the server's defaults and the webhooks' changes too.";
-  const isClientSide = !config.syncOptions.includes('ServerSideApply=true');
+  const isClientSide = !config.syncOptions.includes(SERVER_SIDE_APPLY);
   const warnings = isClientSide
     ? [
         'While the app syncs client-side, server-side diff misses a field that leaves git. Add ServerSideApply=true to see those.',
@@ -100,7 +100,7 @@ export function serverSideDiff({ evidence, resource }: Subject): Proposal[] {
 
 /** Under server-side apply, a sync leaves a field to its other owner once git lets go of it. */
 export function serverSideApply({ evidence }: Subject, removal: Proposal): Proposal[] {
-  if (configOf(evidence).syncOptions.includes('ServerSideApply=true')) return [];
+  if (configOf(evidence).syncOptions.includes(SERVER_SIDE_APPLY)) return [];
   return [
     {
       ...removal,
@@ -109,7 +109,7 @@ export function serverSideApply({ evidence }: Subject, removal: Proposal): Propo
       reason: 'Server-side apply leaves a field that another manager owns, so nothing has to be done first.',
       first: [],
       clearsLastApplied: false,
-      change: { addSyncOptions: ['ServerSideApply=true'] },
+      change: { addSyncOptions: [SERVER_SIDE_APPLY] },
       needsDecision: true,
       warnings: ['It changes how every object of the app is applied and compared.'],
     },

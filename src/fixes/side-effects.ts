@@ -4,6 +4,7 @@ import type { Finding } from '../findings/finding.ts';
 import { findingsOn } from '../findings/lookup.ts';
 import { refusesShared } from '../findings/tracking.ts';
 import { brief } from '../findings/values.ts';
+import { oncePer } from '../object/once-per.ts';
 import { shortPath } from '../object/path.ts';
 import { count } from '../text/words.ts';
 import type { Proposal } from './fix.ts';
@@ -14,13 +15,7 @@ const MOST_NAMED = 3;
 const isOverwritten = ({ writer, git, cause }: Finding): boolean =>
   (writer.type === 'person' || writer.type === 'controller') && git !== undefined && cause !== 'equivalent-form';
 
-const overwrittenIn = new WeakMap<readonly Finding[], readonly Finding[]>();
-
-function overwrittenAmong(findings: readonly Finding[]): readonly Finding[] {
-  const overwritten = overwrittenIn.get(findings) ?? findings.filter(isOverwritten);
-  overwrittenIn.set(findings, overwritten);
-  return overwritten;
-}
+const overwrittenAmong = oncePer((findings: readonly Finding[]) => findings.filter(isOverwritten));
 
 function describeEffect(finding: Finding): string {
   const { resource, path, git, writer } = finding;
@@ -30,16 +25,13 @@ function describeEffect(finding: Finding): string {
     : `The sync also deploys git's waiting change to ${field}.`;
 }
 
-const blockersIn = new WeakMap<readonly Finding[], readonly Finding[]>();
-
 /** One such finding fails a sync of the whole app before it applies anything. */
-function blockersAmong({ evidence, findings }: Situation): readonly Finding[] {
-  const blocks = ({ cause }: Finding): boolean =>
-    cause === 'not-permitted' || (cause === 'shared-resource' && refusesShared(evidence.app.application));
-  const blockers = blockersIn.get(findings) ?? findings.filter(blocks);
-  blockersIn.set(findings, blockers);
-  return blockers;
-}
+const blockersAmong = oncePer(({ evidence, findings }: Situation) =>
+  findings.filter(
+    ({ cause }) =>
+      cause === 'not-permitted' || (cause === 'shared-resource' && refusesShared(evidence.app.application)),
+  ),
+);
 
 function afterBlockers(situation: Situation, proposal: Proposal): Proposal {
   const [blocker, ...more] = blockersAmong(situation);

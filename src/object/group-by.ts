@@ -1,5 +1,7 @@
-export function groupsOf<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Map<unknown, [Item, ...Item[]]> {
-  const groups = new Map<unknown, [Item, ...Item[]]>();
+import { oncePer } from './once-per.ts';
+
+export function groupsOf<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
+  const groups = new Map<Key, [Item, ...Item[]]>();
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);
@@ -18,10 +20,6 @@ export const groupBy = <Item>(items: Iterable<Item>, keyOf: (item: Item) => unkn
 export function lookupBy<Item>(
   keyOf: (item: Item) => string,
 ): (items: readonly Item[] | undefined, key: string) => readonly Item[] {
-  const indexes = new WeakMap<readonly Item[], Map<unknown, Item[]>>();
-  return (items, key) => {
-    if (!items) return [];
-    if (!indexes.has(items)) indexes.set(items, groupsOf(items, keyOf));
-    return indexes.get(items)?.get(key) ?? [];
-  };
+  const indexOf = oncePer((items: readonly Item[]) => groupsOf(items, keyOf));
+  return (items, key) => (items && indexOf(items).get(key)) ?? [];
 }

@@ -1,6 +1,6 @@
 import { configOf } from '../../compare/config.ts';
 import { ruleMatches } from '../../compare/rule-match.ts';
-import { applyModeOf, RESPECT_IGNORE_DIFFERENCES as RESPECT } from '../../compare/strategy.ts';
+import { applyModeOf, RESPECT_IGNORE_DIFFERENCES } from '../../compare/strategy.ts';
 import { automationOf } from '../../evidence/application.ts';
 import { kubectl } from '../../findings/commands.ts';
 import { valueAt } from '../../object/path.ts';
@@ -28,7 +28,7 @@ export const replicasBesideHpa: AuditCheck = {
       const isIgnored =
         reachesOf(context).some((reach) => reach.resource.ref === ref && touches(reach, REPLICAS)) ||
         entriesOf(config).some(({ of, text }) => text === HPA_MANAGER && ruleMatches(of.rule, ref));
-      const isRespected = config.syncOptions.includes(RESPECT);
+      const isRespected = config.syncOptions.includes(RESPECT_IGNORE_DIFFERENCES);
       if (replicas === undefined || (isIgnored && isRespected)) return [];
       // Once a count differs under a narrow rule, unrespected-rule speaks of it.
       if (isIgnored && valueAt(live, REPLICAS) !== replicas && syncProblems(context, 'not-respected').length > 0)

@@ -1,5 +1,5 @@
 import { configOf } from '../../compare/config.ts';
-import { RESPECT_IGNORE_DIFFERENCES as RESPECT } from '../../compare/strategy.ts';
+import { RESPECT_IGNORE_DIFFERENCES } from '../../compare/strategy.ts';
 import type { Proposal } from '../../fixes/fix.ts';
 import type { AuditCheck, Hit } from '../check.ts';
 import { hiddenFields, isDrift } from '../drift/hidden.ts';
@@ -12,9 +12,9 @@ const REASON = "A rule only keeps the app Synced. Any sync of the object, for an
 
 const ADD_OPTION: Proposal = {
   kind: 'argocd',
-  title: `Add ${RESPECT}`,
+  title: `Add ${RESPECT_IGNORE_DIFFERENCES}`,
   reason: "A sync then sends the live value of each ignored field, not git's.",
-  change: { addSyncOptions: [RESPECT] },
+  change: { addSyncOptions: [RESPECT_IGNORE_DIFFERENCES] },
   undo: 'Remove the option.',
 };
 
@@ -27,12 +27,21 @@ export const unrespectedRule: AuditCheck = {
   topic: 'rule',
   async app(context): Promise<Hit[]> {
     const config = configOf(context.evidence);
-    if (config.syncOptions.includes(RESPECT)) return [];
+    if (config.syncOptions.includes(RESPECT_IGNORE_DIFFERENCES)) return [];
     const common = { key: 'option', field: ['spec', 'ignoreDifferences'], reason: REASON };
     if (RESOURCES(context)) {
-      const change = { text: `If git declares an ignored field, take it out or add ${RESPECT} to syncOptions.` };
+      const change = {
+        text: `If git declares an ignored field, take it out or add ${RESPECT_IGNORE_DIFFERENCES} to syncOptions.`,
+      };
       return entriesOf(config).some((entry) => isApplications(entry) && !isOfStatus(entry))
-        ? [{ ...common, severity: 'low', headline: `The app has ignore rules, but not ${RESPECT}.`, change }]
+        ? [
+            {
+              ...common,
+              severity: 'low',
+              headline: `The app has ignore rules, but not ${RESPECT_IGNORE_DIFFERENCES}.`,
+              change,
+            },
+          ]
         : [];
     }
     // That a sync reverts a person's edit is no fault.

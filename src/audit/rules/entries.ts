@@ -4,6 +4,7 @@ import type { ActiveRule } from '../../compare/rule-match.ts';
 import { ENTRY_TYPES } from '../../compare/settings.ts';
 import type { IgnoreRule } from '../../evidence/application.ts';
 import type { ArgoEvidence } from '../../evidence/evidence.ts';
+import { oncePer } from '../../object/once-per.ts';
 import { type FieldPath, pointerTokens } from '../../object/path.ts';
 
 export interface Entry {
@@ -25,21 +26,15 @@ function entriesIn(of: ActiveRule, index: number): Entry[] {
   );
 }
 
-const known = new WeakMap<ComparisonConfig, Entry[]>();
-
 /** The Application's, then argocd-cm's. The rule for status that Argo CD adds itself is not among them. */
-export function entriesOf(config: ComparisonConfig): Entry[] {
-  const entries =
-    known.get(config) ??
-    [
-      ...config.rules.map((rule): ActiveRule => ({ rule, source: 'application' })),
-      ...config.systemRules
-        .filter(({ implicit }) => !implicit)
-        .map((each): ActiveRule => ({ ...each, source: 'argocd-cm' })),
-    ].flatMap(entriesIn);
-  known.set(config, entries);
-  return entries;
-}
+export const entriesOf = oncePer((config: ComparisonConfig): Entry[] =>
+  [
+    ...config.rules.map((rule): ActiveRule => ({ rule, source: 'application' })),
+    ...config.systemRules
+      .filter(({ implicit }) => !implicit)
+      .map((each): ActiveRule => ({ ...each, source: 'argocd-cm' })),
+  ].flatMap(entriesIn),
+);
 
 export const isApplications = ({ of }: Entry): boolean => of.source === 'application';
 

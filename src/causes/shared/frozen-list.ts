@@ -1,6 +1,7 @@
 // With RespectIgnoreDifferences, a rule inside a custom resource's list makes each sync send live's whole list.
 import { configOf } from '../../compare/config.ts';
 import { ignoredPaths } from '../../compare/ignore.ts';
+import { RESPECT_IGNORE_DIFFERENCES } from '../../compare/strategy.ts';
 import { sync } from '../../compare/sync.ts';
 import { clue, nobody } from '../../findings/attribution.ts';
 import type { Recognition } from '../../findings/build.ts';
@@ -9,23 +10,17 @@ import { outermostList } from '../../findings/list-keys.ts';
 import { meansTheSame } from '../../findings/values.ts';
 import type { Inquiry } from '../../findings/writer.ts';
 import type { Proposal } from '../../fixes/fix.ts';
-import { RESPECT } from '../../fixes/ignore.ts';
 import type { Jq } from '../../jq/jq.ts';
 import { equal } from '../../object/json.ts';
 import { isItemStep, shortPath, toPointer, valueAt } from '../../object/path.ts';
 import { differsAtSameCommit, isUnapplied } from './pending.ts';
 
-export function ignoredIn(
+export const ignoredIn = (
+  side: 'target' | 'live',
   { evidence, resource, schema }: FieldFacts,
   jq: Jq,
   config = configOf(evidence),
-): { target: string[]; live: string[] } {
-  const input = { ...resource, config, schema, jq };
-  return {
-    target: ignoredPaths(input, 'target').map((path) => toPointer(path)),
-    live: ignoredPaths(input, 'live').map((path) => toPointer(path)),
-  };
-}
+): string[] => ignoredPaths({ ...resource, config, schema, jq }, side).map((path) => toPointer(path));
 
 /** Server-side apply keeps no record of what it sent, but the value is git's own to set, and nobody else owns it. */
 function seemsUnsent({ hasLastApplied, sent, otherOwners, dryRun, git, live, path }: Inquiry): boolean {
@@ -44,9 +39,10 @@ function awaitsSync(inquiry: Inquiry): boolean {
 
 export function frozenByRule(inquiry: Inquiry, jq: Jq): Recognition | undefined {
   const list = outermostList(inquiry.path);
-  if (!list || inquiry.builtIn || !configOf(inquiry.evidence).syncOptions.includes(RESPECT)) return undefined;
+  if (!list || inquiry.builtIn || !configOf(inquiry.evidence).syncOptions.includes(RESPECT_IGNORE_DIFFERENCES))
+    return undefined;
   if (!awaitsSync(inquiry) && !seemsUnsent(inquiry) && !differsAtSameCommit(inquiry)) return undefined;
-  if (!ignoredIn(inquiry, jq).live.some((pointer) => pointer.startsWith(`${toPointer(list)}/`))) return undefined;
+  if (!ignoredIn('live', inquiry, jq).some((pointer) => pointer.startsWith(`${toPointer(list)}/`))) return undefined;
   const result = sync({ ...inquiry.resource, config: configOf(inquiry.evidence), schema: inquiry.schema, jq });
   if (result.outcome !== 'applied' || equal(valueAt(result.sent, inquiry.path), inquiry.git)) return undefined;
   return {
@@ -61,7 +57,7 @@ export const UNFREEZE: Proposal = {
   kind: 'ignore',
   title: 'Turn RespectIgnoreDifferences off for this app',
   reason: "Syncs then send git's list. ApplyOutOfSyncOnly keeps them from touching the object while it is Synced.",
-  change: { removeSyncOptions: [RESPECT], addSyncOptions: ['ApplyOutOfSyncOnly=true'] },
+  change: { removeSyncOptions: [RESPECT_IGNORE_DIFFERENCES], addSyncOptions: ['ApplyOutOfSyncOnly=true'] },
   warnings: ["A sync of an object then resets its ignored fields to git's values, for every rule of this app."],
-  undo: `Add ${RESPECT} again.`,
+  undo: `Add ${RESPECT_IGNORE_DIFFERENCES} again.`,
 };

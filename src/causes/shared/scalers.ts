@@ -1,24 +1,20 @@
 import type { Evidence } from '../../evidence/evidence.ts';
 import { workloadKey } from '../../object/autoscaler.ts';
-import { groupBy } from '../../object/group-by.ts';
+import { groupsOf } from '../../object/group-by.ts';
 import { dig, listAt, textAt } from '../../object/json.ts';
+import { oncePer } from '../../object/once-per.ts';
 import { type KubeObject, nameOf, type ResourceRef, resourceKey } from '../../object/resource.ts';
 
-const indexes = new WeakMap<Evidence, Map<string, KubeObject[]>>();
-
-function scalersByWorkload({ app: { autoscalers = [], resources } }: Evidence): Map<string, KubeObject[]> {
+const scalersByWorkload = oncePer(({ app: { autoscalers = [], resources } }: Evidence) => {
   const all = [...autoscalers, ...resources.flatMap(({ live }) => live ?? [])].filter(
     ({ kind }) => kind === 'HorizontalPodAutoscaler' || kind === 'ScaledObject',
   );
-  return new Map(groupBy(all, workloadKey).map((scalers) => [workloadKey(scalers[0]), scalers]));
-}
+  return groupsOf(all, workloadKey);
+});
 
 /** The HPAs and ScaledObjects that target the resource, from the cluster and from the app itself. */
-export function scalersOf(evidence: Evidence, ref: ResourceRef): KubeObject[] {
-  const index = indexes.get(evidence) ?? scalersByWorkload(evidence);
-  indexes.set(evidence, index);
-  return index.get(resourceKey(ref)) ?? [];
-}
+export const scalersOf = (evidence: Evidence, ref: ResourceRef): KubeObject[] =>
+  scalersByWorkload(evidence).get(resourceKey(ref)) ?? [];
 
 const isKedas = (scaler: KubeObject): boolean =>
   [scaler, ...listAt(scaler, 'metadata', 'ownerReferences')].some((each) => dig(each, 'kind') === 'ScaledObject');

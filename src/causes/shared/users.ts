@@ -2,6 +2,7 @@
 import type { Evidence } from '../../evidence/evidence.ts';
 import { own } from '../../object/json.ts';
 import { leavesOf } from '../../object/leaves.ts';
+import { oncePer } from '../../object/once-per.ts';
 import { type ResourceRef, resourceKey } from '../../object/resource.ts';
 
 /** The kind that is named under each key, or in the `name` inside it. */
@@ -31,11 +32,8 @@ function referencesIn({ app }: Evidence): Map<string, ResourceRef> {
   return users;
 }
 
-const indexes = new WeakMap<Evidence, Map<string, ResourceRef>>();
+const indexOf = oncePer(referencesIn);
 
 /** An object in git that still refers to this one. */
-export function userOf(evidence: Evidence, ref: ResourceRef): ResourceRef | undefined {
-  const index = indexes.get(evidence) ?? referencesIn(evidence);
-  indexes.set(evidence, index);
-  return index.get(resourceKey(ref));
-}
+export const userOf = (evidence: Evidence, ref: ResourceRef): ResourceRef | undefined =>
+  indexOf(evidence).get(resourceKey(ref));

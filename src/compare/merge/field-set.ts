@@ -10,10 +10,10 @@ import {
   keysOf,
   own,
 } from '../../object/json.ts';
+import { oncePer } from '../../object/once-per.ts';
 import type { FieldPath } from '../../object/path.ts';
 import { mapFields, mapItems } from '../../object/rewrite.ts';
 import { childSchema, fieldSchema, itemSchema, type Schema } from '../../object/schema.ts';
-import { perSchema } from '../schema-cache.ts';
 import { asObject } from '../values.ts';
 
 export type FieldSet = ReadonlySet<string>;
@@ -67,7 +67,7 @@ export function ancestorsOf(set: FieldSet): FieldSet {
 export const isGranular = (value: Json | undefined, schema: Schema | undefined): boolean =>
   isList(value) ? schema?.node.listType !== undefined : isObject(value) && !schema?.node.atomic;
 
-const sortedKeys = perSchema(({ node }) => node.listKeys?.toSorted() ?? []);
+const sortedKeys = oncePer(({ node }: Schema) => node.listKeys?.toSorted() ?? []);
 
 export function itemName(item: Json, list: Schema | undefined): string {
   if (list?.node.listType === 'set') return `v:${fingerprint(item)}`;

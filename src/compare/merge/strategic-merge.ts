@@ -1,4 +1,6 @@
 // The outcome of a three-way strategic merge patch, with which built-in kinds are compared and applied.
+
+import { groupsOf } from '../../object/group-by.ts';
 import {
   dig,
   equal,
@@ -37,16 +39,8 @@ export function mergeKeyOf(item: Json, list: Schema | undefined): string {
   return fingerprint(key);
 }
 
-function byKey(items: readonly Json[], list: Schema | undefined): Map<string, Json[]> {
-  const groups = new Map<string, Json[]>();
-  for (const item of items) {
-    const key = mergeKeyOf(item, list);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
+const byKey = (items: readonly Json[], list: Schema | undefined): Map<string, Json[]> =>
+  groupsOf(items, (item) => mergeKeyOf(item, list));
 
 /** The target's items go in its order. One that only live has stays ahead of those that it was ahead of. */
 export function inOrder(targetKeys: readonly string[], liveKeys: readonly string[]): string[] {

@@ -1,9 +1,10 @@
 import { isList, isObject, type Json, type JsonObject, keysOf, own, textAt } from '../../object/json.ts';
+import { oncePer } from '../../object/once-per.ts';
 import type { KubeObject } from '../../object/resource.ts';
 import { mapFields, mapItems, withFieldsFrom } from '../../object/rewrite.ts';
 import { childSchema, itemSchema, type Schema } from '../../object/schema.ts';
 import { goTypeName, hasGoType } from '../built-in.ts';
-import { perSchema, walkBySchema } from '../schema-cache.ts';
+import { walkBySchema } from '../schema-cache.ts';
 import { asObject } from '../values.ts';
 import { throughGoType } from './decode.ts';
 import { DEFAULTS } from './default-table.ts';
@@ -18,8 +19,8 @@ const filled = (object: JsonObject, defaults: JsonObject): JsonObject =>
     return isUnset(value, key) ? fallback : value;
   });
 
-const publishedDefaults = perSchema(
-  ({ node }): JsonObject =>
+const publishedDefaults = oncePer(
+  ({ node }: Schema): JsonObject =>
     Object.fromEntries(
       Object.entries(node.fields ?? {}).flatMap(([key, field]) =>
         field.default === undefined ? [] : [[key, field.default]],

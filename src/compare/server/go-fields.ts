@@ -1,9 +1,9 @@
 // Which empty values Go writes and which it leaves out. OpenAPI does not say, so the exceptions are listed here.
 // An entry is a field's name, or `Type.name` where types disagree.
 import { isList, isObject, type Json, type JsonObject, keysOf } from '../../object/json.ts';
+import { oncePer } from '../../object/once-per.ts';
 import { childSchema, type Schema } from '../../object/schema.ts';
 import { goTypeName } from '../built-in.ts';
-import { perSchema } from '../schema-cache.ts';
 
 const names = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
@@ -46,7 +46,7 @@ export function isOmitted(parent: Schema, key: string, value: Json): boolean {
 const ZEROS: Readonly<Record<string, Json>> = { object: {}, array: null, quantity: '0', 'int-or-string': 0 };
 
 /** The fields of a struct that Go writes whatever the input, each with its zero. */
-export const zeroFields = perSchema((struct): JsonObject => {
+export const zeroFields = oncePer((struct: Schema): JsonObject => {
   const written = Object.keys(struct.node.fields ?? {}).filter((key) => isListed(ALWAYS_WRITTEN, struct, key));
   return Object.fromEntries(written.map((key) => [key, ZEROS[childSchema(struct, key)?.node.type ?? '']]));
 });

@@ -1,4 +1,5 @@
 import type { ConfigChange } from '../../compare/config.ts';
+import { RESPECT_IGNORE_DIFFERENCES } from '../../compare/strategy.ts';
 import { type Loop, loopStages } from '../../fixes/loop.ts';
 import { equal } from '../../object/json.ts';
 import { showValue } from '../../report/values.ts';
@@ -17,7 +18,7 @@ const OUTCOMES: Record<Loop['outcome'], string> = {
 
 const changeFor = ({ rule }: LoopExercise, on: readonly Switch[]): ConfigChange => ({
   addRules: on.includes('rule') ? [rule] : [],
-  addSyncOptions: on.includes('respect') ? ['RespectIgnoreDifferences=true'] : [],
+  addSyncOptions: on.includes('respect') ? [RESPECT_IGNORE_DIFFERENCES] : [],
   addCompareOptions: on.includes('server-side-diff') ? ['ServerSideDiff=true'] : [],
 });
 

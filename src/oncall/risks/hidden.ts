@@ -2,6 +2,7 @@
 import { hasGoType } from '../../compare/built-in.ts';
 import { configOf } from '../../compare/config.ts';
 import { everyRuleOf, ruleMatches } from '../../compare/rule-match.ts';
+import { RESPECT_IGNORE_DIFFERENCES } from '../../compare/strategy.ts';
 import { type IgnoreRule, syncOptionsOf } from '../../evidence/application.ts';
 import type { AppEvidence, Evidence, ResourceEvidence } from '../../evidence/evidence.ts';
 import { differencesOf } from '../../findings/differences.ts';
@@ -29,7 +30,7 @@ export const isAlikeOnBothSides = ({ compared }: ResourceEvidence, path: FieldPa
   equal(valueAt(compared?.normalizedLive, path), valueAt(compared?.predictedLive, path));
 
 export const respectsRules = ({ application }: AppEvidence): boolean =>
-  syncOptionsOf(application).includes('RespectIgnoreDifferences=true');
+  syncOptionsOf(application).includes(RESPECT_IGNORE_DIFFERENCES);
 
 /** The list or map around the field that an apply sends in one piece. */
 function replacedWhole(path: FieldPath, { target, schema, isServerSide }: Apply): FieldPath | undefined {

@@ -1,6 +1,7 @@
 // Argo CD's settings as evidence, from its API or from argocd-cm.
 
 import { ENTRY_TYPES } from '../../compare/settings.ts';
+import { INSTANCE_LABEL } from '../../evidence/application.ts';
 import type { ArgoEvidence, ResourceOverride, RuleBody } from '../../evidence/evidence.ts';
 import { createRedactor } from '../../evidence/redact.ts';
 import { dig, entriesOf, type Json, listAt, textAt } from '../../object/json.ts';
@@ -69,6 +70,6 @@ export function keptKeys(name: ConfigMapName, data: Json | undefined): Record<st
 
 export const settingsFromConfig = (config: Readonly<Record<string, string>>, version?: string): Settings => ({
   trackingMethod: trackingMethodOf(config['application.resourceTrackingMethod'], version),
-  appLabelKey: config['application.instanceLabelKey'] || 'app.kubernetes.io/instance',
+  appLabelKey: config['application.instanceLabelKey'] || INSTANCE_LABEL,
   config: keptKeys('argocd-cm', config),
 });

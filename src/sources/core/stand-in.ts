@@ -1,6 +1,6 @@
 // Without Argo CD's comparison: live objects from the cluster, and for git's side a checkout or last-applied.
 import pLimit from 'p-limit';
-import { type Application, type ResourceStatus, TRACKING_ID } from '../../evidence/application.ts';
+import { type Application, INSTANCE_LABEL, type ResourceStatus, TRACKING_ID } from '../../evidence/application.ts';
 import type { ArgoEvidence, Gap, ResourceEvidence } from '../../evidence/evidence.ts';
 import { contains } from '../../object/json.ts';
 import { withValueAt } from '../../object/path.ts';
@@ -73,7 +73,7 @@ function asTarget(rendered: KubeObject, ref: ResourceRef, live: KubeObject | nul
   const placed = withValueAt(rendered, ['metadata', 'namespace'], ref.namespace || undefined);
   const marked = withValueAt(placed, ['metadata', 'annotations', TRACKING_ID], annotationOf(live, TRACKING_ID));
   if (argocd.trackingMethod === 'annotation') return marked;
-  const key = argocd.appLabelKey ?? 'app.kubernetes.io/instance';
+  const key = argocd.appLabelKey ?? INSTANCE_LABEL;
   return withValueAt(marked, ['metadata', 'labels', key], labelOf(live, key) ?? labelOf(rendered, key));
 }
 

@@ -1,6 +1,7 @@
 // Evidence from what kubectl prints, with no Argo CD to ask.
 
 import { compareResource } from '../../compare/reproduce.ts';
+import { SERVER_SIDE_APPLY } from '../../compare/strategy.ts';
 import type { Application, SyncStatus } from '../../evidence/application.ts';
 import type { ClusterEvidence, Evidence, Gap, ResourceEvidence } from '../../evidence/evidence.ts';
 import { trackerOf } from '../../evidence/tracking.ts';
@@ -76,7 +77,7 @@ function impliedApplication(resources: readonly ResourceEvidence[]): Application
     metadata: { name, namespace },
     spec: {
       destination: { namespace: resources.map(({ ref }) => ref.namespace).find(Boolean) },
-      syncPolicy: isServerSide ? { syncOptions: ['ServerSideApply=true'] } : undefined,
+      syncPolicy: isServerSide ? { syncOptions: [SERVER_SIDE_APPLY] } : undefined,
     },
     status: { controllerNamespace: 'argocd' },
   };

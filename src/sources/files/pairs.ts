@@ -1,6 +1,6 @@
 // Pairs manifests with live objects, and makes each manifest the target that Argo CD would have made of it.
 
-import { TRACKING_ID } from '../../evidence/application.ts';
+import { INSTANCE_LABEL, TRACKING_ID } from '../../evidence/application.ts';
 import type { ResourceEvidence } from '../../evidence/evidence.ts';
 import { trackerOf } from '../../evidence/tracking.ts';
 import { dig, isObject, textAt } from '../../object/json.ts';
@@ -15,8 +15,6 @@ import {
 } from '../../object/resource.ts';
 import { UserError } from '../../text/errors.ts';
 import { series } from '../../text/words.ts';
-
-const INSTANCE_LABEL = 'app.kubernetes.io/instance';
 
 const keyOf = (object: KubeObject): string => resourceKey(refOf(object));
 const keyInAnyNamespace = (object: KubeObject): string => resourceKey({ ...refOf(object), namespace: '' });
