@@ -60,11 +60,21 @@ export function projectRefusal(app: AppEvidence, { ref, status, target }: Resour
   };
 }
 
+export interface ExcludedObject {
+  readonly ref: ResourceRef;
+  /** Where its labels leave it out, and not its kind. */
+  readonly selector?: string;
+}
+
+const EXCLUDED = /^Resource (\S*)\/(\S+) (\S+) (?:is excluded|does not match the resource selector "(.*)")/;
+
 /** Git has these, and argocd-cm keeps Argo CD from applying or comparing them. It does not tell their namespaces. */
-export const excludedObjects = ({ status }: Application): ResourceRef[] =>
+export const excludedObjects = ({ status }: Application): ExcludedObject[] =>
   (status?.conditions ?? []).flatMap(({ type, message = '' }) => {
-    const [, group = '', kind, name] = /^Resource (\S*)\/(\S+) (\S+) is excluded/.exec(message) ?? [];
-    return type === 'ExcludedResourceWarning' && kind && name ? { group, kind, namespace: '', name } : [];
+    const [, group = '', kind, name, selector] = EXCLUDED.exec(message) ?? [];
+    return type === 'ExcludedResourceWarning' && kind && name
+      ? { ref: { group, kind, namespace: '', name }, selector }
+      : [];
   });
 
 /** Evidence from before whydrift read global projects lacks their lists, so this alone does not show a refusal. */

@@ -34,6 +34,8 @@ export interface Refusal {
   readonly field?: string;
   /** The part of the project that is in the way. */
   readonly limit?: 'repository' | 'destination' | 'kind';
+  /** The labels that argocd-cm asks for, and the object lacks. */
+  readonly selector?: string;
   readonly forbidden?: { readonly group: string; readonly kind: string };
   /** For people, without what Argo CD wraps around it. */
   readonly message: string;

@@ -37,12 +37,25 @@ export const CHANGES = {
     says: "Another app's tracking annotation stays visible beside a leftover tracking label",
   },
   helm4: { since: ['3.5'], says: 'Charts are rendered with Helm 4, not Helm 3' },
+  appliesImplyDryRun: {
+    since: ['3.6'],
+    says: 'ServerSideApply=true on an app turns on server-side diff, and the structured-merge diff is gone',
+  },
+  dryRunShowsOwnChanges: {
+    since: ['3.6'],
+    says: 'Server-side diff overlooks metadata.generation, and the removal of a field that Argo CD does not own',
+  },
   annotationRules: { since: ['3.6'], says: "An object's own annotation can hold an ignore rule" },
   respectsBySchema: {
     since: ['3.6'],
     says: "RespectIgnoreDifferences pairs a custom resource's list items where the schema gives a patch merge key",
   },
   redisKeyPrefix: { since: ['3.6'], says: 'Keys in Redis can have a prefix' },
+  componentsNeedKustomization: {
+    since: ['3.6'],
+    says: 'ignoreMissingComponents also skips a folder with no kustomization',
+  },
+  excludesBySelector: { since: ['3.6.4'], says: 'A manifest that resource.selectors does not select is left out' },
 } as const satisfies Record<string, Change>;
 
 export type Behaviour = { readonly [Name in keyof typeof CHANGES]: boolean };

@@ -19,7 +19,7 @@ function isSelected(draft: Draft, site: Site, directory: Place, place: Place): b
   const [include, exclude] = [textAt(options, 'include'), textAt(options, 'exclude')];
   return (
     isUnder(place, directory) &&
-    /\.(ya?ml|json|jsonnet)$/.test(path) &&
+    (dig(options, 'disableExtensionFilter') === true || /\.(ya?ml|json|jsonnet)$/.test(path)) &&
     (dig(options, 'recurse') === true || !path.includes('/')) &&
     !(exclude && matchesGlob(exclude, path, 'cross-slashes')) &&
     (!include || matchesGlob(include, path, 'cross-slashes'))

@@ -61,7 +61,7 @@ export async function diagnose(given: Evidence, { jq }: { readonly jq: Jq }): Pr
   const { evidence, findings: found } = isFlapping
     ? await revertedDrift(given, jq)
     : { evidence: given, findings: isSynced ? [] : await findingsOf(given, jq) };
-  const excluded = excludedObjects(given.app.application).map((ref) => findingOf(excludedObject(evidence, ref)));
+  const excluded = excludedObjects(given.app.application).map((each) => findingOf(excludedObject(evidence, each)));
   const findings = withLikeFieldsFolded(evidence, [
     ...found.map((finding) => withFailedRules(evidence, finding, jq)),
     ...excluded,

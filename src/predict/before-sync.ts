@@ -14,7 +14,7 @@ import { withKeyedSteps } from '../kube/list-keys.ts';
 import { withValuesAt } from '../kube/many-paths.ts';
 import { valueAt } from '../kube/path.ts';
 import { isSecret, type KubeObject, refOf, resourceKey } from '../kube/resource.ts';
-import { exclusionWarning, isExcluded } from './exclusions.ts';
+import { exclusionOf } from './exclusions.ts';
 import { type Sides, withComparison, withStatus } from './status.ts';
 import { ownerOf, type Targets } from './targets.ts';
 
@@ -72,8 +72,7 @@ export function beforeSync(evidence: Evidence, targets: Targets, existing: Exist
   }
 
   const all = [...targets.objects.values()];
-  const excluded = all.map(refOf).filter((ref) => isExcluded(evidence, ref));
-  const declared = all.filter((each) => !isExcluded(evidence, refOf(each))).map((each) => sidesOf(refOf(each), each));
+  const declared = all.filter((each) => !exclusionOf(evidence, each)).map((each) => sidesOf(refOf(each), each));
   // Argo CD lists, with no status, objects that only carry a copy of its mark. It never prunes those.
   const former = [...evidence.app.resources.filter(({ status }) => status), ...(atBase?.app.resources ?? [])];
   const left = new Map(
@@ -84,7 +83,7 @@ export function beforeSync(evidence: Evidence, targets: Targets, existing: Exist
   const leftOver = [...left.values()].map((ref) => sidesOf(ref, null)).filter(isOurs);
   const fresh = withStatus(
     { ...evidence, app: { ...evidence.app, hooks: targets.hooks } },
-    { conditions: excluded.map(exclusionWarning) },
+    { conditions: all.flatMap((each) => exclusionOf(evidence, each) ?? []) },
   );
   return { evidence: withComparison(fresh, [...declared, ...leftOver], jq), observed };
 }

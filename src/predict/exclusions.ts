@@ -1,10 +1,12 @@
-// The kinds that Argo CD neither applies nor compares.
+// The manifests that Argo CD neither applies nor compares.
 
 import { matchesGlob } from '../argocd/compare/glob.ts';
+import { behaviourOf } from '../argocd/releases.ts';
 import type { Condition } from '../evidence/application.ts';
 import type { ArgoEvidence, Evidence } from '../evidence/evidence.ts';
-import type { ResourceRef } from '../kube/resource.ts';
-import { type Json, listAt, own } from '../util/json.ts';
+import { parseLabelSelector } from '../kube/label-selector.ts';
+import { type KubeObject, refOf } from '../kube/resource.ts';
+import { type Json, listAt, own, textAt } from '../util/json.ts';
 import { oncePer } from '../util/once-per.ts';
 import { parseYaml } from '../util/yaml.ts';
 
@@ -14,9 +16,13 @@ const ALWAYS: readonly Json[] = [
   { apiGroups: ['coordination.k8s.io'], kinds: ['Lease'] },
 ];
 
-const filtersOf = oncePer(({ config }: ArgoEvidence) => {
+const filtersOf = oncePer(({ config, version }: ArgoEvidence) => {
   const read = (key: string): readonly Json[] => listAt(parseYaml(own(config, key) ?? '', `${key} in argocd-cm`));
-  return { exclusions: [...ALWAYS, ...read('resource.exclusions')], inclusions: read('resource.inclusions') };
+  return {
+    exclusions: [...ALWAYS, ...read('resource.exclusions')],
+    inclusions: read('resource.inclusions'),
+    selectors: behaviourOf(version).excludesBySelector ? read('resource.selectors') : [],
+  };
 });
 
 /** An empty list covers everything. */
@@ -25,16 +31,22 @@ function covers(filter: Json, key: string, text: string): boolean {
   return patterns.length === 0 || patterns.some((pattern) => matchesGlob(String(pattern), text));
 }
 
-export function isExcluded({ argocd, app }: Evidence, { group, kind }: ResourceRef): boolean {
-  const { exclusions, inclusions } = filtersOf(argocd);
+/** Argo CD's warning, where it leaves this manifest out. */
+export function exclusionOf({ argocd, app }: Evidence, manifest: KubeObject): Condition | undefined {
+  const { exclusions, inclusions, selectors } = filtersOf(argocd);
+  const { group, kind, name } = refOf(manifest);
   const isForCluster = (filter: Json): boolean =>
     covers(filter, 'clusters', app.application.spec.destination?.server ?? '');
   const matches = (filter: Json): boolean =>
     isForCluster(filter) && covers(filter, 'apiGroups', group) && covers(filter, 'kinds', kind);
-  return exclusions.some(matches) || (inclusions.some(isForCluster) && !inclusions.some(matches));
+  const warning = (why: string): Condition => ({
+    type: 'ExcludedResourceWarning',
+    message: `Resource ${group}/${kind} ${name} ${why}`,
+  });
+  if (exclusions.some(matches) || (inclusions.some(isForCluster) && !inclusions.some(matches)))
+    return warning('is excluded in the settings');
+  const selector = selectors.flatMap((each) => (matches(each) && textAt(each, 'selector')?.trim()) || []).join(',');
+  return parseLabelSelector(selector)(manifest.metadata.labels)
+    ? undefined
+    : warning(`does not match the resource selector "${selector}" in the settings and is excluded`);
 }
-
-export const exclusionWarning = ({ group, kind, name }: ResourceRef): Condition => ({
-  type: 'ExcludedResourceWarning',
-  message: `Resource ${group}/${kind} ${name} is excluded in the settings`,
-});

@@ -1,8 +1,8 @@
 // Which apps a command line means.
 import { type Application, appKey, qualifiedName } from '../evidence/application.ts';
+import { parseLabelSelector } from '../kube/label-selector.ts';
 import { UserError } from '../util/errors.ts';
 import { series } from '../util/words.ts';
-import { parseLabelSelector } from './label-selector.ts';
 import type { SourceOptions } from './options.ts';
 import type { AppFilter, Source } from './source.ts';
 

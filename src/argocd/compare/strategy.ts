@@ -26,13 +26,19 @@ const objectOptions = ({ behaviour }: ComparisonConfig, { target, live }: Sides)
 export const isForced = (config: ComparisonConfig, sides: Sides): boolean =>
   config.behaviour.forceOption && objectOptions(config, sides).includes('Force=true');
 
-export const usesServerSideDiff = ({ compareOptions, serverSideDiffByDefault }: ComparisonConfig): boolean =>
-  (serverSideDiffByDefault || compareOptions.includes('ServerSideDiff=true')) &&
-  !compareOptions.includes('ServerSideDiff=false');
+export function usesServerSideDiff(config: ComparisonConfig): boolean {
+  const { compareOptions, syncOptions, serverSideDiffByDefault, behaviour } = config;
+  const isImplied = behaviour.appliesImplyDryRun && syncOptions.includes(SERVER_SIDE_APPLY);
+  return (
+    (serverSideDiffByDefault || isImplied || compareOptions.includes('ServerSideDiff=true')) &&
+    !compareOptions.includes('ServerSideDiff=false')
+  );
+}
 
 export function strategyOf(config: ComparisonConfig, target: JsonObject | null, live: JsonObject | null): Strategy {
   if (usesServerSideDiff(config)) return 'server-side';
-  if (hasSyncOption(config, target, SERVER_SIDE_APPLY)) return 'structured-merge';
+  if (!config.behaviour.appliesImplyDryRun && hasSyncOption(config, target, SERVER_SIDE_APPLY))
+    return 'structured-merge';
   return lastAppliedOf(live) ? 'three-way' : 'two-way';
 }
 

@@ -15,7 +15,9 @@ export const excludedResource: AuditCheck = {
         headline: `${message.replace(/\.$/, '')}.`,
         reason: 'It is in git, but Argo CD neither applies nor compares it, and the app can still say Synced.',
         change: {
-          text: 'Narrow resource.exclusions or widen resource.inclusions in argocd-cm, or take the manifest out of git.',
+          text: message.includes('resource selector')
+            ? 'Label the manifest to match, widen resource.selectors in argocd-cm, or take the manifest out of git.'
+            : 'Narrow resource.exclusions or widen resource.inclusions in argocd-cm, or take the manifest out of git.',
         },
       })),
 };

@@ -1,5 +1,6 @@
 // Runs `kustomize build` with the options that Argo CD gives it, apart from those that allow plugins.
 
+import { behaviourOf } from '../../argocd/releases.ts';
 import { parseManifests } from '../../kube/manifests.ts';
 import type { KubeObject } from '../../kube/resource.ts';
 import { dig, entriesOf, isObject, type Json, type JsonObject, listAt, textAt } from '../../util/json.ts';
@@ -11,18 +12,19 @@ import { renderCopy } from '../renderer.ts';
 import { NotRenderable, type Site } from '../source.ts';
 import { specOf, withBuildEnvironment } from '../source-spec.ts';
 import { imageEntry } from './images.ts';
-import { allFiles, allLayers, type Layer, layerAt } from './tree.ts';
+import { allFiles, allLayers, kustomizationIn, type Layer, layerAt } from './tree.ts';
 
 const HARMLESS_FLAGS =
   /--(load-restrictor|reorder|helm-kube-version|helm-api-versions)[= ]+\S+|--enable-(helm|managedby-label)(?!\S)/g;
 
-function componentsOf(options: JsonObject | undefined, directory: Place): readonly Json[] {
+function componentsOf(options: JsonObject | undefined, { context }: Site, directory: Place): readonly Json[] {
   const isOptional = dig(options, 'ignoreMissingComponents') === true;
-  return listAt(options, 'components').filter((path) => !isOptional || kindAt(placeAt(directory, String(path))));
+  const isThere = behaviourOf(context.argocd?.version).componentsNeedKustomization ? kustomizationIn : kindAt;
+  return listAt(options, 'components').filter((path) => !isOptional || isThere(placeAt(directory, String(path))));
 }
 
 export const overlayOf = (draft: Draft, site: Site, directory: Place): Layer =>
-  layerAt(draft, directory, componentsOf(specOf(draft, site).kustomize, directory));
+  layerAt(draft, directory, componentsOf(specOf(draft, site).kustomize, site, directory));
 
 /** What the repo-server's `kustomize edit` calls make of the kustomization. */
 function withOptions({ kustomization, directory }: Layer, options: JsonObject, site: Site): JsonObject {
@@ -63,7 +65,7 @@ function withOptions({ kustomization, directory }: Layer, options: JsonObject, s
       filled('commonAnnotations', dig(options, 'commonAnnotationsEnvsubst') === true),
     ),
     patches: [...listAt(kustomization, 'patches'), ...listAt(options, 'patches')],
-    components: [...new Set([...listAt(kustomization, 'components'), ...componentsOf(options, directory)])],
+    components: [...new Set([...listAt(kustomization, 'components'), ...componentsOf(options, site, directory)])],
   };
 }
 

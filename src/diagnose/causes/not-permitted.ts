@@ -41,6 +41,15 @@ function request({ evidence, findings: [{ origin, resource }] }: Subject<InApply
     const reason = 'The message names the account, the verb and the resource.';
     return { kind: 'argocd', title: "Ask for that permission for Argo CD's account", reason, needsDecision: true };
   }
+  if (origin.refusal.selector) {
+    const reason = 'Or ask for a wider selector in resource.selectors of argocd-cm.';
+    return {
+      kind: 'git',
+      title: `Label it so that it matches ${origin.refusal.selector}`,
+      reason,
+      needsDecision: true,
+    };
+  }
   if (origin.refusal.kind === 'excluded') {
     const reason = `Take ${resource?.kind} out of resource.exclusions in argocd-cm, or add it to resource.inclusions.`;
     const drawback = `Argo CD then watches every ${resource?.kind} in every cluster, which can be many.`;

@@ -2,7 +2,7 @@
 
 import { nextRefusal } from '../../argocd/gates/apply.ts';
 import { guardOf } from '../../argocd/guards.ts';
-import { projectRefusal } from '../../argocd/project.ts';
+import { type ExcludedObject, projectRefusal } from '../../argocd/project.ts';
 import { isAboutPermission, type Refusal } from '../../argocd/refusal.ts';
 import { applyFailure, lastResultFor, syncedState } from '../../argocd/sync-history.ts';
 import type { Evidence, ResourceEvidence } from '../../evidence/evidence.ts';
@@ -11,7 +11,7 @@ import type { AuditedWrite } from '../../evidence/observations.ts';
 import { lifetimeIn } from '../../kube/lifetime.ts';
 import { ownersOf } from '../../kube/managed-fields.ts';
 import { roleOf } from '../../kube/managers.ts';
-import { isBeingDeleted, type KubeObject, type ResourceRef } from '../../kube/resource.ts';
+import { isBeingDeleted, type KubeObject } from '../../kube/resource.ts';
 import { listAt, textAt } from '../../util/json.ts';
 import { nobody, writer } from '../writer/attribution.ts';
 import { writerOfRecord } from '../writer/other-writer.ts';
@@ -99,8 +99,14 @@ export function explainObject(evidence: Evidence, resource: ResourceEvidence): O
 }
 
 /** Git has the object, and argocd-cm keeps Argo CD from it, so it is in none of the app's lists. */
-export const excludedObject = (evidence: Evidence, ref: ResourceRef): ObjectExplanation => ({
-  ...refused({ kind: 'excluded', message: 'resource.exclusions or resource.inclusions leaves its kind out' }),
+export const excludedObject = (evidence: Evidence, { ref, selector }: ExcludedObject): ObjectExplanation => ({
+  ...refused({
+    kind: 'excluded',
+    ...(selector && { selector }),
+    message: selector
+      ? `resource.selectors takes only those with the labels ${selector}`
+      : 'resource.exclusions or resource.inclusions leaves its kind out',
+  }),
   scope: 'object',
   evidence,
   resource: { ref, target: null, live: null },

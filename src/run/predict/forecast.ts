@@ -13,7 +13,7 @@ import { isSecret, refOf, resourceKey } from '../../kube/resource.ts';
 import { afterSync, type Sequel } from '../../predict/after-sync.ts';
 import { isDefinition } from '../../predict/definitions.ts';
 import { accessDoubts, doubtsAbout, hookDoubts, projectDoubts } from '../../predict/doubts.ts';
-import { isExcluded } from '../../predict/exclusions.ts';
+import { exclusionOf } from '../../predict/exclusions.ts';
 import { asPrediction, type Grounds } from '../../predict/findings.ts';
 import type { Forecast } from '../../predict/outcome.ts';
 import { inItsNamespace, ownerOf, targetsOf } from '../../predict/targets.ts';
@@ -34,7 +34,7 @@ function nextRenderOf(evidence: Evidence, render: Render, { redactor }: Setting)
     const first = resourceIn(evidence, refOf(next))?.target;
     return first ? [[key, valueChanges(first, next).map(({ path }) => toPointer(path, next))]] : [];
   });
-  const declared = [...nextRender].filter(([, next]) => !isExcluded(evidence, refOf(next)));
+  const declared = [...nextRender].filter(([, next]) => !exclusionOf(evidence, next));
   return { nextRender: new Map(declared), unstableFields: Object.fromEntries(unstable) };
 }
 

@@ -12,6 +12,7 @@ import {
   below,
   changesBetween,
   type FieldSet,
+  filtered,
   isGranular,
   isMember,
   itemName,
@@ -74,20 +75,25 @@ function givenUp({ hidden, actual }: ServerSideInput): FieldSet {
   return minus(hidden, fieldsOwnedBy(ownersIn(actual), isClientSide));
 }
 
+const argoFields = (owners: readonly Owner[]): FieldSet =>
+  fieldsOwnedBy(owners, ({ manager }) => manager === ARGOCD_MANAGER);
+
+/** What live has and the reply lacks, as far as this release counts it. */
+function removals(reply: KubeObject, { live, actual }: ServerSideInput, { config, schema }: ModelContext): FieldSet {
+  if (!config.behaviour.dryRunShowsRemovals) return new Set();
+  const { removed } = changesBetween(live, reply, schema);
+  if (!config.behaviour.dryRunShowsOwnChanges || removed.size === 0) return removed;
+  const owned = argoFields(ownersIn(actual));
+  const above = ancestorsOf(owned);
+  return filtered(removed, (member) => owned.has(member) || above.has(member));
+}
+
 /** Of the reply, only what Argo CD owns and what it lacks count. A webhook's rewrite of an owned field so stays in. */
-function withoutAdditions(
-  { object, owners }: Applied,
-  input: ServerSideInput,
-  { config, schema }: ModelContext,
-): KubeObject {
-  const { live } = input;
-  const owned = minus(
-    fieldsOwnedBy(owners, ({ manager }) => manager === ARGOCD_MANAGER),
-    givenUp(input),
-  );
+function withoutAdditions({ object, owners }: Applied, input: ServerSideInput, context: ModelContext): KubeObject {
+  const [{ live }, { schema }] = [input, context];
+  const owned = minus(argoFields(owners), givenUp(input));
   const merged = overlay(live, ownedPart(object, live, owned, schema), schema) as KubeObject;
-  if (!config.behaviour.dryRunShowsRemovals) return merged;
-  return withoutMembers(merged, changesBetween(live, object, schema).removed, schema);
+  return withoutMembers(merged, removals(object, input, context), schema);
 }
 
 const hasEmptyList = (value: Json): boolean =>
@@ -121,8 +127,9 @@ function replyTo(input: ServerSideInput, context: ModelContext): Applied {
   return { object: validated(actual, object, schema), owners };
 }
 
-function withoutBookkeeping(object: KubeObject): KubeObject {
-  const metadata = without(without(object.metadata, 'managedFields'), 'resourceVersion');
+function withoutBookkeeping(object: KubeObject, { config }: ModelContext): KubeObject {
+  const keys = ['managedFields', 'resourceVersion', ...(config.behaviour.dryRunShowsOwnChanges ? ['generation'] : [])];
+  const metadata = keys.reduce((rest, key) => without(rest, key), object.metadata);
   return { ...object, metadata: without(metadata, 'annotations', LAST_APPLIED) };
 }
 
@@ -131,6 +138,6 @@ export function serverSideDiff(input: ServerSideInput, context: ModelContext): S
   const reply = replyTo(input, context);
   const includesWebhooks = context.config.compareOptions.includes('IncludeMutationWebhook=true');
   const predicted = includesWebhooks ? reply.object : withoutAdditions(reply, input, context);
-  const finished = (side: KubeObject): KubeObject => withoutBookkeeping(normalize(side, context));
+  const finished = (side: KubeObject): KubeObject => withoutBookkeeping(normalize(side, context), context);
   return { normalizedLive: finished(input.live), predictedLive: finished(remarshalled(predicted, context)) };
 }

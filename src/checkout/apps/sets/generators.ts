@@ -24,7 +24,7 @@ import { flattened } from './parameters.ts';
 
 export const MOST_APPS = 20_000;
 
-const NEED_SERVER = ['clusters', 'clusterDecisionResource', 'pullRequest', 'scmProvider', 'plugin'];
+const NEED_SERVER = ['clusters', 'clusterDecisionResource', 'pullRequest', 'scmProvider', 'plugin', 'oci'];
 
 export const kindOf = (generator: Json): string => keysOf(generator).find((key) => key !== 'selector') ?? '';
 

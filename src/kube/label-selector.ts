@@ -1,9 +1,9 @@
 // A label selector in the form that kubectl's -l takes.
 
 import { UserError } from '../util/errors.ts';
-import { own } from '../util/json.ts';
+import { type Json, textAt } from '../util/json.ts';
 
-type Labels = Readonly<Record<string, string>> | undefined;
+type Labels = Json | undefined;
 
 const EXISTS = /^(!?)\s*([\w./-]+)$/;
 const COMPARES = /^([\w./-]+)\s*(==|=|!=)\s*([\w.-]*)$/;
@@ -11,7 +11,7 @@ const IS_AMONG = /^([\w./-]+)\s+(in|notin)\s*\(([\w.,\s-]*)\)$/;
 
 function parseTerm(term: string): (labels: Labels) => boolean {
   const [, negation, present] = EXISTS.exec(term) ?? [];
-  if (present) return (labels) => (own(labels, present) === undefined) === (negation === '!');
+  if (present) return (labels) => (textAt(labels, present) === undefined) === (negation === '!');
   const [, key, operator, listed = ''] = COMPARES.exec(term) ?? IS_AMONG.exec(term) ?? [];
   if (!key) {
     throw new UserError(
@@ -20,7 +20,7 @@ function parseTerm(term: string): (labels: Labels) => boolean {
     );
   }
   const values: unknown[] = listed.split(',').map((value) => value.trim());
-  return (labels) => values.includes(own(labels, key)) !== (operator === '!=' || operator === 'notin');
+  return (labels) => values.includes(textAt(labels, key)) !== (operator === '!=' || operator === 'notin');
 }
 
 export function parseLabelSelector(selector: string): (labels: Labels) => boolean {
