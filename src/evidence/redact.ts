@@ -64,7 +64,13 @@ export function createRedactor(firstNumber = 1): Redactor {
   function maskSecret({ stringData, ...secret }: JsonObject): JsonObject {
     const masked = (values: Json | undefined, isPlain: boolean): JsonObject =>
       isObject(values) ? mapFields(values, (value, key) => maskSecretValue(value, key, isPlain)) : {};
-    const rest = mapFields(secret, (value, key) => (key === 'data' ? value : walk(value, key, false)));
+    // A misspelt `stringData` holds secrets as well.
+    const stray = (value: Json, key: string): Json =>
+      isObject(value) ? mapFields(value, stray) : maskSecretValue(value, key, true);
+    const rest = mapFields(secret, (value, key) => {
+      if (key === 'data') return value;
+      return key !== 'metadata' && isObject(value) ? stray(value, key) : walk(value, key, false);
+    });
     return secret.data || stringData
       ? { ...rest, data: { ...masked(secret.data, false), ...masked(stringData, true) } }
       : rest;
@@ -100,7 +106,8 @@ export function createRedactor(firstNumber = 1): Redactor {
         walk(item, textAt(item)?.startsWith('-') ? '' : nameAt(index), inSetting),
       );
     }
-    if (value.kind === 'Secret' && (value.data || value.stringData)) return maskSecret(value);
+    if (value.kind === 'Secret' && (value.data || value.stringData || (value.apiVersion && value.metadata)))
+      return maskSecret(value);
     if (inSetting && holdsSecrets(name)) {
       return mapFields(value, (child, key) => walk(child, namesItsHolder(key) ? key : 'secret', true));
     }
