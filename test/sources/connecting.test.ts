@@ -181,6 +181,15 @@ describe('tokens', () => {
     expect(readLogin({ server: argocd.address.replace('127.0.0.1', 'localhost') }, env).token).toBe(world.token);
   });
 
+  it('names a current context that is not there, unless the flags say where to go', async () => {
+    const server = await replayed(['hpa']);
+    const config = argoConfigFor(server.argocd.address, {}, {}).replace(/(current-context"?: *"?)test/, '$1gone');
+    writeFileSync(`${server.home}/config`, config);
+    expect(await refusal(server.open())).toMatch(/no context named gone, which is its current-context.*Choose test/s);
+    for (const flags of [{ core: true }, { argocdContext: 'test' }, { server: 'argocd.test' }])
+      expect(() => readLogin(flags, server.env)).not.toThrow();
+  });
+
   it('says how to use a login that was made at another address', async () => {
     const server = await replayed(['hpa']);
     configure(server, {}, undefined, 'grpc.argocd.test');

@@ -56,12 +56,16 @@ const bareAddress = (server = ''): string =>
     .replace(/^(127\.0\.0\.1|\[::1\])(?=:|$)/, 'localhost');
 
 /** argocd would send the current context's token to any --server. Here a token goes only to its own server. */
-function chooseContext(config: Json, named: string | undefined, server: string | undefined): Json | undefined {
-  const context = entry(config, 'contexts', 'name', named ?? textAt(config, 'current-context'));
-  if (named && !context) {
+function chooseContext(config: Json, options: ArgoOptions, server: string | undefined): Json | undefined {
+  const [named, current] = [options.argocdContext, textAt(config, 'current-context')];
+  const context = entry(config, 'contexts', 'name', named ?? current);
+  if (!context && (named || (current && !server && !options.core))) {
     const names = listAt(config, 'contexts').flatMap((each) => textAt(each, 'name') ?? []);
-    const next = names.length > 0 ? `Choose ${series(names, 'or')}.` : 'Run "argocd login" first.';
-    throw new UserError(`The argocd config has no context named ${named}.`, next);
+    const how = named ? '' : ' with --argocd-context, or pass --core';
+    throw new UserError(
+      `The argocd config has no context named ${named || `${current}, which is its current-context`}.`,
+      names.length > 0 ? `Choose ${series(names, 'or')}${how}.` : 'Run "argocd login" first.',
+    );
   }
   if (named || !server) return context;
   const addressOf = (each: Json | undefined): string => bareAddress(textAt(each, 'server'));
@@ -98,7 +102,7 @@ export function readLogin(options: ArgoOptions, env: NodeJS.ProcessEnv): Login {
   // As in argocd, a namespace to forward to is enough to ask for a port-forward.
   const isForwarded = options.portForward || Boolean(options.portForwardNamespace);
   const named = isForwarded ? FORWARDED : options.server || env.ARGOCD_SERVER || undefined;
-  const context = chooseContext(config, options.argocdContext, named);
+  const context = chooseContext(config, options, named);
   const server = entry(config, 'servers', 'server', textAt(context, 'server'));
   const user = entry(config, 'users', 'name', textAt(context, 'user'));
   const pem = (flag: string | undefined, key: string): Buffer | undefined => {
