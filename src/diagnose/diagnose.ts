@@ -71,7 +71,11 @@ export async function diagnose(given: Evidence, { jq }: { readonly jq: Jq }): Pr
       ({ path, consequences, origin }) =>
         path.length + consequences.length > 0 || ['unknown', 'apply', 'git'].includes(origin.at),
     )
-    .map((finding) => resourceIn(evidence, finding.resource)?.target);
+    .map(({ resource, origin }) => {
+      const { target, isStandIn } = resourceIn(evidence, resource) ?? {};
+      // That the cluster takes what was applied before says nothing of what it refused.
+      return isStandIn && origin.at === 'apply' ? undefined : target;
+    });
   return {
     evidence,
     findings,

@@ -7,6 +7,7 @@ import { type Difference, differencesOf } from '../../kube/differences.ts';
 import { schemaFor } from '../../kube/schema.ts';
 import { factsAbout, isPaired, type PairedResource } from '../explanation/facts.ts';
 import { explainFields } from '../explanation/field.ts';
+import { refusedInLastSync } from '../explanation/in-apply.ts';
 import { explainNoDifference } from '../explanation/no-difference.ts';
 import { explainObject } from '../explanation/object.ts';
 import type { Finding } from '../finding.ts';
@@ -47,6 +48,8 @@ export async function findingsIn(evidence: Evidence, resource: ResourceEvidence,
   const whole = explainObject(evidence, resource);
   if (whole) return [{ ...findingOf(whole), consequences: differences }];
   if (!isPaired(resource)) return [];
-  if (differences.length === 0) return [findingOf(explainNoDifference(evidence, resource))];
-  return fieldFindings(evidence, resource, differences, jq);
+  if (differences.length > 0) return fieldFindings(evidence, resource, differences, jq);
+  // A change that was refused leaves no trace in what was last applied.
+  const refusal = resource.isStandIn && refusedInLastSync(evidence, resource);
+  return [findingOf({ ...explainNoDifference(evidence, resource), ...refusal })];
 }

@@ -21,7 +21,10 @@ it.each([
   ['rule-on-one-side', 'ignore-rule', ''],
   ['git-ahead', 'pending-change', 'git has moved on'],
   ['hpa-server-side-apply', 'unknown', 'kube-controller-manager has written spec.replicas. If git declares that'],
-  ['crd-defaults', 'unknown', 'HTTPRoute api shows no change'],
+  ['denied-by-policy', 'sync-failed', 'could not apply Deployment api'],
+  ['immutable-selector', 'sync-failed', 'field is immutable'],
+  ['job-with-ttl', 'unknown', 'what differs is not known'],
+  ['crd-defaults', 'unknown', 'HTTPRoute api'],
 ])('%s is %s, and nothing is promised', async (id, cause, words) => {
   const { evidence, findings } = await planWithoutRedis(id);
   expect(findings).toMatchObject([{ cause, headline: expect.stringContaining(words) }]);
