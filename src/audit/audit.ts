@@ -5,12 +5,12 @@ import { fixInContext, stepInContext } from '../diagnose/contexts.ts';
 import { qualifiedName, syncStatusOf } from '../evidence/application.ts';
 import { type ArgoEvidence, type Evidence, gapsOf } from '../evidence/evidence.ts';
 import { describePath } from '../kube/path.ts';
-import { type KubeObject, refOf, resourceKey } from '../kube/resource.ts';
+import { refOf, resourceKey } from '../kube/resource.ts';
 import { messageOf } from '../util/errors.ts';
 import { groupBy } from '../util/group-by.ts';
 import type { JsonObject } from '../util/json.ts';
 import { acceptancesIn } from './acceptance.ts';
-import type { AppContext, AuditCheck, Hit, RuleUse } from './check.ts';
+import type { AppContext, AuditCheck, Hit, ProjectContext, RuleUse } from './check.ts';
 import { CHECKS } from './checks.ts';
 import { diagnosisOf } from './diagnosis.ts';
 import type { AppAudit, AuditFinding, NotRun, Subject, SubjectAudit } from './result.ts';
@@ -120,13 +120,10 @@ export async function auditApp(
   };
 }
 
-export function auditProject(
-  project: KubeObject,
-  checks: readonly AuditCheck[] = CHECKS,
-  deployedKinds?: ReadonlySet<string>,
-): SubjectAudit {
+export function auditProject(context: ProjectContext, checks: readonly AuditCheck[] = CHECKS): SubjectAudit {
+  const { project } = context;
   const { namespace, name } = refOf(project);
-  const outcomes = runEach(checks, (check) => ({ hits: check.project?.(project, deployedKinds) }));
+  const outcomes = runEach(checks, (check) => ({ hits: check.project?.(context) }));
   return collect({ kind: 'AppProject', namespace, name, label: `project ${name}` }, outcomes, project.metadata);
 }
 

@@ -32,6 +32,14 @@ export interface AppContext {
   };
 }
 
+export interface ProjectContext {
+  readonly project: KubeObject;
+  /** Those that add their lists to its own. */
+  readonly globalProjects?: readonly KubeObject[];
+  /** The kinds that its apps are known to have. */
+  readonly deployedKinds?: ReadonlySet<string>;
+}
+
 /** Of argocd-cm's entries, by `ruleKey`. */
 export interface RuleUse {
   /** Those whose rule matches a resource. */
@@ -53,8 +61,7 @@ export interface AuditCheck {
   /** Without these, `app` reports what it can, and the check is still listed as not run. */
   readonly wants?: readonly Need[];
   readonly app?: (context: AppContext) => readonly Hit[] | Promise<readonly Hit[]>;
-  /** `deployedKinds` are those that its apps are known to have. */
-  readonly project?: (project: KubeObject, deployedKinds?: ReadonlySet<string>) => readonly Hit[];
+  readonly project?: (context: ProjectContext) => readonly Hit[];
   /** argocd-cm. `use` is given once every app has been seen. */
   readonly settings?: (argocd: ArgoEvidence, jq: Jq, use?: RuleUse) => readonly Hit[];
   /** The data of argocd-rbac-cm. */

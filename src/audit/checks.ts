@@ -13,6 +13,7 @@ import { hpaWithVpa } from './checks/hpa-with-vpa.ts';
 import { hpaWithoutRequests } from './checks/hpa-without-requests.ts';
 import { leftoverField } from './checks/leftover-field.ts';
 import { longProgressing } from './checks/long-progressing.ts';
+import { miscasedField } from './checks/miscased-field.ts';
 import { movingRevision } from './checks/moving-revision.ts';
 import { needlessRule } from './checks/needless-rule.ts';
 import { noValidationHook } from './checks/no-validation-hook.ts';
@@ -62,6 +63,7 @@ export const CHECKS: readonly AuditCheck[] = [
   staleComparison,
   unpermittedResource,
   excludedResource,
+  miscasedField,
   leftoverField,
   orphanedResource,
 ];

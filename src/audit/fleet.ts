@@ -51,8 +51,9 @@ export async function auditFleet(applications: readonly Application[], options: 
     problems: outcomes.flatMap((each) => (each && 'message' in each ? each : [])),
   });
 
-  function auditShared({ argocd, app: { project } }: Evidence): void {
-    if (project && !projects.has(nameOf(project))) projects.set(nameOf(project), auditProject(project, checks));
+  function auditShared({ argocd, app: { project, globalProjects } }: Evidence): void {
+    if (project && !projects.has(nameOf(project)))
+      projects.set(nameOf(project), auditProject({ project, globalProjects }, checks));
     if (installation && fullness(installation.argocd) >= fullness(argocd)) return;
     installation = { argocd, audits: [auditSettings(argocd, options), auditRbac(argocd, options)] };
   }

@@ -254,3 +254,17 @@ describeWith(['helm'], 'with charts', () => {
     expect(written.apps.b).toEqual({ tier: 2 });
   });
 });
+
+test("adds a global project's lists to the projects that argocd-cm selects", async () => {
+  const project = (name, spec, labels?) =>
+    object('argoproj.io/v1alpha1', 'AppProject', name, { metadata: { labels }, spec });
+  const globalProjects = '- projectName: base\n  labelSelector: {matchLabels: {team: a}}\n';
+  const { report } = await audited({
+    'cm.yaml': object('v1', 'ConfigMap', 'argocd-cm', { data: { globalProjects } }),
+    'base.yaml': project('base', { sourceRepos: ['*'] }),
+    'a.yaml': project('a', {}, { team: 'a' }),
+    'b.yaml': project('b', {}, { team: 'b' }),
+  });
+  const open = report.risks.filter(({ check }) => check === 'open-project');
+  expect(open.map(({ subject }) => subject.name).sort()).toEqual(['a', 'base']);
+});

@@ -23,8 +23,9 @@ export const found = async (id, evidence) => {
   if (crash) throw new Error(crash.reason);
   return findings;
 };
-export const foundInProject = (id, spec) =>
-  auditProject(object('argoproj.io/v1alpha1', 'AppProject', 'shop', { spec }), only(id)).findings;
+export const foundInProject = (id, spec, globalProjects?) =>
+  auditProject({ project: object('argoproj.io/v1alpha1', 'AppProject', 'shop', { spec }), globalProjects }, only(id))
+    .findings;
 export const foundInSettings = (id, config) => auditSettings({ config, gaps: [] }, { jq, checks: only(id) }).findings;
 export const foundInRbac = (id, rbac, config?) =>
   auditRbac({ rbac, config, gaps: [] }, { jq, checks: only(id) }).findings;

@@ -89,18 +89,32 @@ async function fromReview(context: AppContext, review: RuleReview): Promise<Hit[
   }));
 }
 
+/** Such a rule is about the one object that has it, so only its pointers can be wrong. */
+function inAnnotations(context: AppContext): Hit[] {
+  const entries = entriesOf(configOf(context.evidence)).filter(({ of }) => of.source === 'annotation');
+  const reviews = entries.length === 0 || RESOURCES(context) ? [] : reviewOf(context).rules;
+  return entries.flatMap((entry) => {
+    const { of, text } = entry;
+    const review = reviews.find(({ rule }) => rule === of.rule)?.entries.find((each) => each.text === text);
+    const fault = review ? review.problems.find(isFault) : entryFault(entry, context.jq);
+    return fault ? { ...hit(of, fault, [], text), field: undefined } : [];
+  });
+}
+
+async function inApplication(context: AppContext): Promise<Hit[]> {
+  const { rules } = configOf(context.evidence);
+  if (rules.length === 0) return [];
+  if (RESOURCES(context)) return rules.flatMap((rule, index) => withoutLiveObjects(context, rule, index));
+  const own = reviewOf(context).rules.filter(({ source }) => source === 'application');
+  return (await Promise.all(own.map((review) => fromReview(context, review)))).flat();
+}
+
 export const deadRule: AuditCheck = {
   id: 'dead-rule',
   title: 'Rules that do not work',
   topic: 'rule',
   wants: [RESOURCES],
-  async app(context): Promise<Hit[]> {
-    const config = configOf(context.evidence);
-    if (config.rules.length === 0) return [];
-    if (RESOURCES(context)) return config.rules.flatMap((rule, index) => withoutLiveObjects(context, rule, index));
-    const own = reviewOf(context).rules.filter(({ source }) => source === 'application');
-    return (await Promise.all(own.map((review) => fromReview(context, review)))).flat();
-  },
+  app: async (context) => [...(await inApplication(context)), ...inAnnotations(context)],
   settings(argocd, jq, use): Hit[] {
     const config = installationConfig(argocd);
     if (!config.error) {

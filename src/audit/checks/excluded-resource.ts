@@ -3,7 +3,7 @@ import { STATUS } from '../needs.ts';
 
 export const excludedResource: AuditCheck = {
   id: 'excluded-resource',
-  title: 'Manifests of a kind that Argo CD excludes',
+  title: 'Manifests that Argo CD excludes',
   topic: 'blind-spot',
   needs: [STATUS],
   app: ({ evidence }): Hit[] =>

@@ -21,7 +21,7 @@ export const lossBlocks = ({ revision }: PredictedApp): Block[] => some('data lo
 export function remarkBlocks(app: PredictedApp, shared: readonly string[]): Block[] {
   const { risks, revision } = app;
   return blocks(
-    some('rule:', risks.map(describeRisk), 'warning'),
+    some('warning:', risks.map(describeRisk), 'warning'),
     some('cured:', revision.cured, 'good'),
     some('as before:', revision.unchanged, 'quiet'),
     some(

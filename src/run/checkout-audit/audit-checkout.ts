@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { type AuditOptions, auditApp, auditProject } from '../../audit/audit.ts';
+import type { ProjectContext } from '../../audit/check.ts';
 import { CHECKS } from '../../audit/checks.ts';
 import type { AppAudit, Audit, Location, Problem, Subject, SubjectAudit } from '../../audit/result.ts';
 import { appsIn } from '../../checkout/apps/apps.ts';
@@ -18,6 +19,7 @@ import type { Application } from '../../evidence/application.ts';
 import type { AppOwner, ArgoEvidence } from '../../evidence/evidence.ts';
 import { describePath, type FieldPath } from '../../kube/path.ts';
 import { type KubeObject, nameOf, refOf } from '../../kube/resource.ts';
+import { globalProjectNames } from '../../sources/core/global-projects.ts';
 import { groupBy, groupsOf } from '../../util/group-by.ts';
 import { dig, fingerprint, isObject, type Json, type JsonObject } from '../../util/json.ts';
 import { oncePer } from '../../util/once-per.ts';
@@ -121,10 +123,18 @@ async function withSets(
   return audits.flat();
 }
 
+const projectContext = ({ installation, projects, deployedKinds }: Run, project: KubeObject): ProjectContext => ({
+  project,
+  globalProjects: globalProjectNames({ data: installation.config }, project).flatMap(
+    (name) => projects.get(name) ?? [],
+  ),
+  deployedKinds: deployedKinds.get(nameOf(project)),
+});
+
 async function auditAllShared(run: Run, { declarations }: CheckoutApps, problems: Problem[]): Promise<SubjectAudit[]> {
   const auditOf = (each: Declaration): SubjectAudit =>
     each.object.kind === 'AppProject'
-      ? auditProject(each.object, run.checks, run.deployedKinds.get(nameOf(each.object)))
+      ? auditProject(projectContext(run, each.object), run.checks)
       : auditConfigMap(each, run.installation, run);
   const audits: SubjectAudit[] = [];
   for (const declaration of declarations.filter(({ object }) => !object.kind.startsWith('Application'))) {

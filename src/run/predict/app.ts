@@ -1,11 +1,13 @@
 // The prediction for one app of a checkout, beside what it was at the base.
 
+import { configOf } from '../../argocd/compare/config.ts';
 import { guardOf } from '../../argocd/guards.ts';
 import type { Jq } from '../../argocd/jq/jq.ts';
 import { lossOf } from '../../argocd/stored-data.ts';
 import { auditApp } from '../../audit/audit.ts';
 import { deadRule } from '../../audit/checks/dead-rule.ts';
 import { frozenList } from '../../audit/checks/frozen-list.ts';
+import { miscasedField } from '../../audit/checks/miscased-field.ts';
 import type { AuditFinding } from '../../audit/result.ts';
 import type { Diagnosis, Plan } from '../../diagnose/diagnosis.ts';
 import type { Evidence } from '../../evidence/evidence.ts';
@@ -23,7 +25,7 @@ export interface Prediction extends Plan {
   readonly revision: ChangeOutcome;
   /** The app before its sync, which tells what that sync does. */
   readonly unsynced: Diagnosis;
-  /** Ignore rules that will do nothing, or will keep later changes back. */
+  /** Ignore rules that will do nothing, or will keep later changes back, and fields that are dropped unseen. */
   readonly risks: readonly AuditFinding[];
 }
 
@@ -38,8 +40,9 @@ export interface Request extends Pick<ChangeOutcome, 'revision' | 'change'> {
   readonly doubts: readonly Doubt[];
 }
 
-async function ruleRisks(evidence: Evidence | undefined, jq: Jq): Promise<readonly AuditFinding[]> {
-  if (!evidence?.app.application.spec.ignoreDifferences?.length) return [];
+async function ruleRisks(evidence: Evidence, jq: Jq): Promise<readonly AuditFinding[]> {
+  const { rules, systemRules } = configOf(evidence);
+  if (rules.length === 0 && !systemRules.some(({ source }) => source === 'annotation')) return [];
   // Beside live objects, a field that nothing has may be still to come. Without them, the check goes by the schema.
   const gaps = [{ topic: 'comparison', message: 'Only the rules are read.' } as const];
   const audits = await Promise.all([
@@ -47,8 +50,15 @@ async function ruleRisks(evidence: Evidence | undefined, jq: Jq): Promise<readon
     auditApp({ evidence: { ...evidence, app: { ...evidence.app, gaps } }, jq }, [deadRule]),
   ]);
   const [byObjects = [], bySchema = []] = audits.map(({ findings }) => findings);
-  const isTold = ({ field = [] }: AuditFinding): boolean => byObjects.some((each) => isWithin(field, each.field ?? []));
-  return [...byObjects, ...bySchema.filter((each) => !isTold(each))].filter(
+  const isTold = ({ id, field }: AuditFinding): boolean =>
+    byObjects.some((each) => each.id === id || (field && each.field && isWithin(field, each.field)));
+  return [...byObjects, ...bySchema.filter((each) => !isTold(each))];
+}
+
+async function risksIn(evidence: Evidence | undefined, jq: Jq): Promise<readonly AuditFinding[]> {
+  if (!evidence) return [];
+  const { findings } = await auditApp({ evidence, jq }, [miscasedField]);
+  return [...findings, ...(await ruleRisks(evidence, jq))].filter(
     ({ accepted, severity }) => !accepted && severity !== 'advice',
   );
 }
@@ -103,13 +113,13 @@ export async function predictApp(request: Request, jq: Jq): Promise<Prediction> 
   const prunes = costlyPrunes(before, base);
   const pruned =
     prunes.length > 0 ? await completePlan(followed, { ...before, findings: prunes, wanted: [] }, { jq }) : undefined;
-  const known = new Set((await ruleRisks(base?.after.evidence, jq)).map(({ id }) => id));
+  const known = new Set((await risksIn(base?.after.evidence, jq)).map(({ id }) => id));
   return {
     ...planned.after,
     summary: outcome.summary,
     findings: [...(pruned?.findings ?? []), ...planned.after.findings],
     revision: outcome,
     unsynced: before,
-    risks: (await ruleRisks(planned.after.evidence, jq)).filter(({ id }) => !known.has(id)),
+    risks: (await risksIn(planned.after.evidence, jq)).filter(({ id }) => !known.has(id)),
   };
 }

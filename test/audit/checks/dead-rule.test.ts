@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { recordedEvidence } from '../../support/recordings.ts';
-import { app, found, foundInSettings, recordedWith } from '../stage.ts';
+import { app, deployment, found, foundInSettings, recordedWith, resource } from '../stage.ts';
 
 const CHECK = 'dead-rule';
 
@@ -86,4 +86,13 @@ test.each([
   },
 ])('does not fault %j', async (rule) => {
   expect(await unseen(rule)).toEqual([]);
+});
+
+test.each([[[]], [[{ topic: 'comparison', message: 'No comparison.' }]]])('reviews an annotation', async (gaps) => {
+  const annotations = { 'argocd.argoproj.io/ignore-differences': 'jsonPointers: [/spec/replicas, spec.paused]' };
+  const target = { ...deployment(undefined, 2), metadata: { name: 'api', namespace: 'shop', annotations } };
+  const evidence = { ...app({ resources: [resource(target)], gaps }), argocd: { version: 'v3.6.7', gaps: [] } };
+  expect(await found(CHECK, evidence)).toMatchObject([
+    { headline: expect.stringMatching(/^The annotation rule for Deployment api does not work\./) },
+  ]);
 });

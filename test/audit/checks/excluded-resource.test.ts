@@ -18,3 +18,11 @@ test("passes on Argo CD's warning", async () => {
 test('passes other warnings', async () => {
   expect(await warned('RepeatedResourceWarning')).toEqual([]);
 });
+
+test('says to label a manifest that a selector leaves out', async () => {
+  const message = 'Resource /ConfigMap a does not match the resource selector "team=a" in the settings and is excluded';
+  const conditions = [{ type: 'ExcludedResourceWarning', message }];
+  expect(await found(CHECK, app({ status: { conditions } }))).toMatchObject([
+    { change: { text: expect.stringMatching(/^Label the manifest/) } },
+  ]);
+});

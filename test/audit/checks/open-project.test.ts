@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { recordedEvidence } from '../../support/recordings.ts';
-import { foundInProject } from '../stage.ts';
+import { foundInProject, object } from '../stage.ts';
 
 const CHECK = 'open-project';
 
@@ -18,4 +18,14 @@ test('passes wildcards that are limited', () => {
     clusterResourceWhitelist: [{ group: '*', kind: 'Namespace' }],
   };
   expect(foundInProject(CHECK, spec)).toEqual([]);
+});
+
+test('counts what a global project adds, and says where to narrow it', () => {
+  const global = object('argoproj.io/v1alpha1', 'AppProject', 'base', { spec: { sourceRepos: ['*'] } });
+  expect(foundInProject(CHECK, { sourceRepos: ['https://git.example.com/shop'] }, [global])).toMatchObject([
+    {
+      headline: 'The project allows any repository.',
+      change: { text: 'Narrow sourceRepos in the global project base, which adds to it.' },
+    },
+  ]);
 });
