@@ -4,6 +4,8 @@ import type { SchemaNode, SchemaSet } from './schema.ts';
 
 const TYPES = ['object', 'array', 'string', 'integer', 'number', 'boolean'] as const;
 
+const LIMIT = /^(enum|pattern|(min|max)(imum|Length|Items)|exclusive(Min|Max)imum)$/;
+
 const definitionName = (reference: string): string =>
   reference.replace(/^#\/components\/schemas\//, '').replace(/^io\.k8s\.(api\.|apimachinery\.pkg\.(apis?|util)\.)/, '');
 
@@ -26,6 +28,7 @@ function compact(node: Json, fromGoTypes: boolean): SchemaNode {
   const properties = entriesOf(dig(node, 'properties'));
   const listType = dig(node, 'x-kubernetes-list-type');
   const fallback = dig(node, 'default');
+  const limits = entriesOf(node).filter(([key]) => LIMIT.test(key));
   const whole: SchemaNode = {
     ref: reference && definitionName(reference),
     type: typeOf(node),
@@ -43,6 +46,7 @@ function compact(node: Json, fromGoTypes: boolean): SchemaNode {
         : undefined,
     // For a Go type, an empty default only says that the field is no pointer.
     default: fromGoTypes && isEmptyValue(fallback) ? undefined : fallback,
+    limits: limits.length > 0 ? Object.fromEntries(limits) : undefined,
     atomic: dig(node, 'x-kubernetes-map-type') === 'atomic' ? true : undefined,
     listType: listType === 'map' || listType === 'set' ? listType : undefined,
     listKeys: textsAt(node, 'x-kubernetes-list-map-keys'),

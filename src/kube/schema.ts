@@ -1,6 +1,6 @@
 // What the API server knows about a kind's fields, in a form small enough to bundle and to keep in a snapshot.
 
-import { type Json, own } from '../util/json.ts';
+import { type Json, type JsonObject, own } from '../util/json.ts';
 import builtIn from './builtin-schemas.generated.json' with { type: 'json' };
 import type { FieldPath, Step } from './path.ts';
 import type { KubeObject } from './resource.ts';
@@ -19,6 +19,8 @@ export interface SchemaNode {
   /** Unknown fields are kept, not pruned. */
   readonly open?: true;
   readonly default?: Json;
+  /** What values it may have, by OpenAPI's keys: `enum`, `minimum`, `pattern` and so on. */
+  readonly limits?: JsonObject;
   /** Server-side apply: a map that is replaced whole. */
   readonly atomic?: true;
   /** Server-side apply: how a list merges. Absent means atomic. */

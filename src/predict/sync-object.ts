@@ -13,6 +13,7 @@ import { recordedDryRun } from '../evidence/lookup.ts';
 import { lifetimeIn } from '../kube/lifetime.ts';
 import type { KubeObject } from '../kube/resource.ts';
 import { admissionOf } from './admission.ts';
+import { invalidValuesIn } from './invalid-values.ts';
 import { refusalOf } from './refusals.ts';
 import { FORESEEN_WRITERS } from './writers/writers.ts';
 
@@ -56,6 +57,8 @@ export function syncObject(situation: Situation, resource: Applied, jq: Jq): Syn
   if (refusal) return { live, refusal, admit };
   const result = sync({ target, live, config, schema, jq, admit });
   if (result.outcome === 'failed') return { live, refusal: result.reason, admit };
+  const invalid = invalidValuesIn(evidence, resource, result.stored);
+  if (invalid) return { live, refusal: invalid, admit };
 
   const stored = result.stored.metadata.uid ? result.stored : asCreated(evidence, target, result.stored);
   if (lifetimeIn(stored)) return { live: null };

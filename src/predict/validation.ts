@@ -1,31 +1,19 @@
 // The commonest faults that validation refuses, for a manifest that no dry run has tried.
 
-import { hasGoType, isBuiltIn } from '../argocd/compare/built-in.ts';
+import { isBuiltIn } from '../argocd/compare/built-in.ts';
 import { configOf } from '../argocd/compare/config.ts';
 import { schemaOf } from '../argocd/compare/reproduce.ts';
 import { misfitsOf } from '../argocd/compare/server/decode.ts';
-import { stored } from '../argocd/compare/server/store.ts';
 import { isForced } from '../argocd/compare/strategy.ts';
 import type { Applied } from '../argocd/gates/steps.ts';
 import { matchesSelector } from '../evidence/admission/selector.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { holdsMask } from '../evidence/mask.ts';
-import { describePath, type FieldPath, valueAt } from '../kube/path.ts';
+import { describePath, valueAt } from '../kube/path.ts';
 import { parseQuantity } from '../kube/quantity.ts';
 import type { KubeObject } from '../kube/resource.ts';
-import { childSchema, itemSchema, type Schema, schemaAt, schemaFor } from '../kube/schema.ts';
-import { dig, entriesOf, isList, isObject, type Json, own } from '../util/json.ts';
-
-function missingFields(value: Json, schema: Schema | undefined, path: FieldPath): FieldPath[] {
-  if (!schema) return [];
-  if (isList(value))
-    return value.flatMap((item, index) => missingFields(item, itemSchema(schema), [...path, { index }]));
-  if (!isObject(value)) return [];
-  return [
-    ...(schema.node.required ?? []).filter((key) => own(value, key) === undefined).map((key) => [...path, key]),
-    ...entriesOf(value).flatMap(([key, child]) => missingFields(child, childSchema(schema, key), [...path, key])),
-  ];
-}
+import { schemaAt, schemaFor } from '../kube/schema.ts';
+import { dig, type Json } from '../util/json.ts';
 
 function missesItsPods(manifest: KubeObject): boolean {
   const selector = dig(manifest, 'spec', 'selector');
@@ -64,16 +52,11 @@ function forbiddenUpdate({ ref, target, live }: Applied): string | undefined {
 }
 
 export function invalidPart(evidence: Evidence, resource: Applied): string | undefined {
-  const { target, live } = resource;
-  const schema = schemaOf(evidence, resource);
-  const wrongType = wrongTypeIn(target, schema);
+  const { target } = resource;
+  const wrongType = wrongTypeIn(target, schemaOf(evidence, resource));
   if (wrongType) return wrongType;
   if (isBuiltIn(target) && missesItsPods(target))
     return 'spec.template.metadata.labels: Invalid value: the selector does not match the labels';
   const update = forbiddenUpdate(resource);
-  if (update && !isForced(configOf(evidence), resource)) return update;
-  // A live object may hold the field already, and a Go type's own validation does not go by its schema.
-  if (live || hasGoType(target)) return undefined;
-  const [missing] = missingFields({ ...stored(target, schema), status: null }, schema, []);
-  return missing && `${describePath(missing)}: Required value`;
+  return update && !isForced(configOf(evidence), resource) ? update : undefined;
 }
