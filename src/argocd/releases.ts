@@ -102,12 +102,21 @@ const SCHEMA_CHANGES = [
     fields: `Container.restartPolicyRules EnvVarSource.fileKeyRef PodSpec.hostnameOverride PodSpec.schedulingGroup
       VolumeProjection.podCertificate`,
   },
+  {
+    since: ['3.6'],
+    fields: `ClusterTrustBundleProjection.user ConfigMapVolumeSource.defaultUser DownwardAPIVolumeFile.user
+      DownwardAPIVolumeSource.defaultUser EmptyDirVolumeSource.mode GRPCAction.mode HTTPGetAction.protocol
+      HorizontalPodAutoscalerCondition.observedGeneration JobSpec.scheduling KeyToPath.user
+      PersistentVolumeClaimStatus.healthStatus PodCertificateProjection.user PodSpec.evictionResponders
+      ProjectedVolumeSource.defaultUser SecretVolumeSource.defaultUser ServiceAccountTokenProjection.user
+      VolumeMount.bindMountOptions`,
+  },
 ];
 
 export const firstWith = (name: keyof Behaviour): string => CHANGES[name].since[0];
 
 export const OLDEST = '2.10';
-export const NEWEST = '3.6';
+export const NEWEST = '3.6.7';
 /** What an unknown version is taken for: the release that the model was checked against. */
 export const ASSUMED = '3.5.1';
 

@@ -40,7 +40,7 @@ it('knows the Helm of each release', () => {
 it.each([
   ['v2.10.0', undefined],
   ['v3.6.9', undefined],
-  ['v3.7.0+abc', 'Argo CD 3.7.0 is newer than whydrift knows, so it assumes 3.6.'],
+  ['v3.7.0+abc', 'Argo CD 3.7.0 is newer than whydrift knows, so it assumes 3.6.7.'],
   ['v2.9.22', 'Argo CD 2.9.22 is older than whydrift knows, so it assumes 2.10.'],
   ['latest', "Argo CD's version is not known, so whydrift assumes 3.5.1."],
 ])('says what it assumes about %s', (version, caveat) => {
@@ -49,8 +49,15 @@ it.each([
 
 it("tells where a release differs from the newest, by the next release of the user's own branch", () => {
   const whens = (version) => differencesFromNewest(version).map(({ when }) => when);
-  expect(whens('v3.6.1')).toEqual([]);
-  expect(whens('v3.4.4')).toEqual(['needs 3.4.5', 'needs 3.4.6', 'needs 3.5', 'needs 3.6', 'needs 3.6', 'needs 3.6']);
+  expect(whens('v3.6.9')).toEqual([]);
+  expect(whens('v3.6.1')).toEqual(['needs 3.6.4']);
+  expect([...new Set(whens('v3.4.4'))]).toEqual([
+    'needs 3.4.5',
+    'needs 3.4.6',
+    'needs 3.5',
+    'needs 3.6',
+    'needs 3.6.4',
+  ]);
   expect(whens('v3.2.0')).toContain('until 3.3');
 });
 
