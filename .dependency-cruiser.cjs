@@ -10,7 +10,7 @@ const allowed = {
   diagnose: MODEL,
   audit: [...MODEL, 'diagnose'],
   predict: [...MODEL, 'diagnose', 'audit'],
-  checkout: [...BASE, 'argocd', 'diagnose'],
+  checkout: [...BASE, 'argocd', 'rules', 'diagnose'],
   sources: [...BASE, 'argocd'],
   run: [...BASE, 'predict', 'argocd', 'diagnose', 'audit', 'checkout', 'sources'],
   output: [...MODEL, 'predict', 'diagnose', 'audit', 'checkout', 'run'],

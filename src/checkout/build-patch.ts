@@ -5,9 +5,11 @@ import { type Application, appKey, qualifiedName } from '../evidence/application
 import type { AppOwner } from '../evidence/evidence.ts';
 import type { ManifestEdit } from '../kube/edit.ts';
 import { describeError, UserError } from '../util/errors.ts';
+import { shellCommand } from '../util/escape.ts';
+import { groupBy } from '../util/group-by.ts';
 import { fingerprint, type Json } from '../util/json.ts';
 import { editsBetween, newDraft } from './draft.ts';
-import { followedBy, type Job, type Placed } from './job.ts';
+import { followedBy, type Job, type Placed, type Step } from './job.ts';
 import type { FixOutcome, Patch } from './patch.ts';
 import { type PatchRequest, placeFixes } from './place-fixes.ts';
 import { prove } from './prove.ts';
@@ -20,6 +22,13 @@ export type { PatchRequest };
 const distinct = <Item>(items: readonly Item[]): Item[] => [
   ...new Map(items.map((item) => [fingerprint(item as Json), item])).values(),
 ];
+
+const joined = (steps: readonly Step[]): Instruction[] =>
+  groupBy(steps, ({ text, command, file }) => JSON.stringify([text, command, file?.root])).map((same) => {
+    const { file, ...step } = same[0];
+    const flags = distinct(same.flatMap((each) => each.file?.file ?? [])).flatMap((name) => ['-f', name]);
+    return file ? { ...step, command: `${step.command} ${shellCommand(...flags)}` } : step;
+  });
 
 /** Where the owners could not be read, the Application still names its ApplicationSet. */
 const generatorsOf = ({ metadata: { namespace, ownerReferences = [] } }: Application): AppOwner[] =>
@@ -87,7 +96,7 @@ export async function buildPatch(
     files,
     outcomes,
     first: distinct<Instruction>(all.first ?? []),
-    steps: distinct<Instruction>(all.steps ?? []),
+    steps: joined(all.steps ?? []),
     notes: distinct([...warnings.flat(), ...shared.notes, ...(all.notes ?? []), ...proof.notes]),
   };
 }

@@ -6,6 +6,7 @@ import type { KubeObject, ResourceRef } from '../kube/resource.ts';
 import { fingerprint } from '../util/json.ts';
 import { capitalised, series, someOf } from '../util/words.ts';
 import { type Draft, editsBetween } from './draft.ts';
+import { helmFor } from './helm/program.ts';
 import { afterEdits, type Job, needsPerson, type Placement, wantedBy } from './job.ts';
 import { effectOn, neighboursOf, unscaledBy } from './neighbours.ts';
 import { type Change, changesBetween, describeChange, findObject, shapeOf, valueChanges } from './objects.ts';
@@ -72,6 +73,7 @@ async function judge(job: Job, source: Source, before: Draft, task: Task, candid
   const way = capitalised(candidate.via ?? 'an edit of the source');
   const expected = afterEdits(task.objects, task.edits, app);
   const intended = changesBetween(task.objects, expected);
+  if (candidate.needsSameHelm && (await helmFor(job.context)).mismatch) return { works: false };
   let sideEffects = 0;
   if (task.canRender) {
     const objects = await renderIfValid(source, draft);

@@ -40,15 +40,15 @@ export async function editDeclaration(
   placeInParent: Search['placeInParent'],
   comments?: Comments,
 ): Promise<Placement> {
-  const declared = await findDeclared({ job, draft, placeInParent, comments });
+  const declared = await findDeclared({ job, draft, placeInParent });
   if ('reason' in declared) return declared;
   const { object, write, parent, byHand } = declared;
   const changed =
     object.kind === 'ApplicationSet'
       ? await changedSet(job, draft, object, change, comments)
-      : { draft, object: change(object) };
+      : { draft, object: change(object), comments };
   if (!changed.draft) return changed;
-  const written = await write(changed.draft, changed.object);
+  const written = await write(changed.draft, changed.object, changed.comments ?? comments);
   if (!written.draft) return written;
   const title = `${object.kind} ${nameOf(object)}`;
   const place = { ...job.context, app: { application: job.app } };

@@ -1,5 +1,4 @@
 import { inContext } from '../diagnose/contexts.ts';
-import type { Instruction } from '../diagnose/fixes/fix.ts';
 import { type Application, appKey } from '../evidence/application.ts';
 import type { AppOwner } from '../evidence/evidence.ts';
 import type { ManifestEdit } from '../kube/edit.ts';
@@ -13,7 +12,7 @@ import { unlessBroken } from './broken.ts';
 import { type Draft, textIn } from './draft.ts';
 import { editsMaking } from './edits-making.ts';
 import { filesHolding } from './git.ts';
-import { followedBy, type Job, needsPerson, type Placement, sourcesFor, type Unplaced } from './job.ts';
+import { followedBy, type Job, needsPerson, type Placement, type Step, sourcesFor, type Unplaced } from './job.ts';
 import { declaredAs, knownApps, likeliestFor, setDeclaredAs } from './known-apps.ts';
 import { type Manifest, manifestsIn, objectAtSpot, withSpot } from './manifest-files.ts';
 import { valueChanges } from './objects.ts';
@@ -46,17 +45,21 @@ async function manifestsOf({ context, app }: Job, draft: Draft, ref: ResourceRef
 /** The Application or its ApplicationSet as git has it, and how to make it another. */
 interface Declared {
   readonly object: KubeObject;
-  readonly write: (draft: Draft, wanted: JsonObject) => Promise<Placement> | Placement;
+  readonly write: (draft: Draft, wanted: JsonObject, comments?: Comments) => Promise<Placement> | Placement;
   /** Where no parent syncs it. */
-  readonly byHand?: Instruction;
+  readonly byHand?: Step;
 }
 
 export interface Search {
   readonly job: Job;
   readonly draft: Draft;
   readonly ref: ResourceRef;
-  readonly placeInParent: (parent: Job, draft: Draft, edits: readonly ManifestEdit[]) => Promise<Placement>;
-  readonly comments?: Comments;
+  readonly placeInParent: (
+    parent: Job,
+    draft: Draft,
+    edits: readonly ManifestEdit[],
+    comments?: Comments,
+  ) => Promise<Placement>;
 }
 
 type Parent = Pick<Job, 'app' | 'owners' | 'sources'>;
@@ -72,24 +75,21 @@ const askedOf = (job: Job, parent: Parent, edits: readonly ManifestEdit[]): Job 
 async function inRender({ job, draft, ref, placeInParent }: Search, of: Parent): Promise<Declared | undefined> {
   const { object } = await producerOf(await sourcesFor(askedOf(job, of, []), draft), draft, ref, []);
   if (!object) return undefined;
-  const write: Declared['write'] = async (later, wanted) => {
+  const write: Declared['write'] = async (later, wanted, comments) => {
     const edits = editsMaking(ref, object, wanted);
     const asked = askedOf({ ...job, wanted: await withFellows(job, edits) }, of, edits);
-    const placement = await placeInParent(asked, later, edits);
+    const placement = await placeInParent(asked, later, edits, comments);
     return placement.draft ? followedBy(placement, { draft: placement.draft, parents: [asked] }) : placement;
   };
   return { object, write };
 }
 
 /** The argocd-apps chart takes a spec as it is, so that chart need not be fetched. */
-function inAppsChart(
-  { job, draft, ref, comments }: Search,
-  { object, specSpot, parent }: Declaration,
-): Declared | undefined {
+function inAppsChart({ job, draft, ref }: Search, { object, specSpot, parent }: Declaration): Declared | undefined {
   if (!specSpot) return undefined;
   const entry = objectAtSpot(draft, specSpot);
   const current = { ...object, spec: overlaid(object.spec, entry) };
-  const write: Declared['write'] = (later, wanted) => {
+  const write: Declared['write'] = (later, wanted, comments) => {
     const changes = valueChanges(current, wanted).map(({ path: [part, key, ...rest], after }) => ({
       path: [part === 'spec' ? (key ?? '') : 'additionalAnnotations', ...rest],
       after,
@@ -103,7 +103,7 @@ function inAppsChart(
   return { object: current, write };
 }
 
-async function inManifest({ job, draft, ref, comments }: Search, parent?: AppOwner): Promise<Declared | Unplaced> {
+async function inManifest({ job, draft, ref }: Search, parent?: AppOwner): Promise<Declared | Unplaced> {
   const { kind, name, namespace } = ref;
   const [manifest, ...others] = await manifestsOf(job, draft, ref);
   if (!manifest) {
@@ -125,13 +125,14 @@ async function inManifest({ job, draft, ref, comments }: Search, parent?: AppOwn
     const files = [manifest, ...others].map(({ place }) => place.file);
     return needsPerson(`${series(files)} each declare ${kind} ${name}, and nothing tells which is in use.`);
   }
-  const apply = shellCommand('kubectl', 'apply', '-n', namespace, '-f', manifest.place.file);
+  const apply = shellCommand('kubectl', 'apply', '-n', namespace);
   return {
     object: manifest.object,
-    write: (later, wanted) => ({ draft: withSpot(later, manifest, wanted, comments) }),
+    write: (later, wanted, comments) => ({ draft: withSpot(later, manifest, wanted, comments) }),
     byHand: {
-      text: `Apply the changed ${kind}, unless something syncs it from git.`,
+      text: 'Apply what changed, unless something syncs it from git.',
       command: inContext({ ...job.context, app: { application: job.app } }, apply, 'argocd'),
+      file: manifest.place,
     },
   };
 }

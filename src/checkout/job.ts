@@ -11,6 +11,7 @@ import type { Draft } from './draft.ts';
 import { type Change, findObject, sameValue, withoutHash } from './objects.ts';
 import { openSources } from './open-sources.ts';
 import type { FixOutcome } from './patch.ts';
+import type { Place } from './places.ts';
 import type { Context, Source } from './source.ts';
 
 export interface Job {
@@ -36,11 +37,16 @@ export interface Job {
 export const sourcesFor = async ({ context, app, sources }: Job, draft: Draft): Promise<readonly Source[]> =>
   sources ?? openSources(context, app, draft);
 
+export interface Step extends Instruction {
+  /** For the command's `-f`. Steps that differ only in it become one. */
+  readonly file?: Place;
+}
+
 export interface Placed {
   readonly draft: Draft;
   readonly via?: readonly string[];
   readonly first?: readonly Instruction[];
-  readonly steps?: readonly Instruction[];
+  readonly steps?: readonly Step[];
   readonly notes?: readonly string[];
   readonly checks?: readonly string[];
   /** The parents whose render it changes on purpose. */

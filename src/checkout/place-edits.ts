@@ -22,8 +22,7 @@ export const placeInDeclaration = (
   draft: Draft,
   change: (application: JsonObject) => JsonObject,
   comments?: Comments,
-): Promise<Placement> =>
-  editDeclaration(job, draft, change, (parent, later, edits) => placeEdits(parent, later, edits, comments), comments);
+): Promise<Placement> => editDeclaration(job, draft, change, placeEdits, comments);
 
 /** The cluster's Application may have an option that its manifest lacks, as after `argocd app set`. */
 class OnlyInCluster extends UserError {}
@@ -45,7 +44,7 @@ export async function settleCandidate(job: Job, source: Source, candidate: Candi
     error instanceof OnlyInCluster ? needsPerson(error.message) : Promise.reject(error),
   );
   if (declared.draft) return followedBy(placed, declared);
-  return needsPerson(`Change ${via ?? 'the source'} in the Application. ${declared.reason}`);
+  return needsPerson([...placed.notes, `Change ${via ?? 'the source'} in the Application.`, declared.reason].join(' '));
 }
 
 export const taskFor = (job: Job, draft: Draft, subject: Subject, edits: Task['edits'], comments?: Comments): Task => ({

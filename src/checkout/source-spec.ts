@@ -5,7 +5,7 @@ import { withKey } from '../kube/rewrite.ts';
 import { dig, entriesOf, isObject, type Json, type JsonObject, own } from '../util/json.ts';
 import { type Draft, documentsIn } from './draft.ts';
 import { objectAtSpot, type Spot, withSpot } from './manifest-files.ts';
-import { placeAt } from './places.ts';
+import { type Place, placeAt } from './places.ts';
 import type { Candidate, Site } from './source.ts';
 import { comparedRevision } from './workspace.ts';
 import { mainDocument } from './yaml/file.ts';
@@ -17,13 +17,17 @@ export function overlaid(base: Json | undefined, over: Json): Json {
   return Object.fromEntries([...entriesOf(base), ...merged]);
 }
 
-function overrideFiles(draft: Draft, { directory, app }: Site): Spot[] {
-  return ['.argocd-source.yaml', `.argocd-source-${instanceName(app)}.yaml`].flatMap((name) => {
-    const place = directory && placeAt(directory, name);
-    const documents = place ? documentsIn(draft, place) : [];
-    return place && documents.length ? [{ place, document: mainDocument(documents), within: [] }] : [];
+/** For every app of the directory, and for this app alone. They need not exist. */
+export const overridePlaces = ({ directory, app }: Site): Place[] =>
+  directory
+    ? ['.argocd-source.yaml', `.argocd-source-${instanceName(app)}.yaml`].map((name) => placeAt(directory, name))
+    : [];
+
+const overrideFiles = (draft: Draft, site: Site): Spot[] =>
+  overridePlaces(site).flatMap((place) => {
+    const documents = documentsIn(draft, place);
+    return documents.length ? [{ place, document: mainDocument(documents), within: [] }] : [];
   });
-}
 
 const siteKey = ({ app, index }: Site): string => `${appKey(app)}#${index}`;
 
@@ -56,6 +60,14 @@ export function withOption(
   if (override) return { draft: withSpot(draft, override, sourceChange(objectAtSpot(draft, override))) };
   const changed = sourceChange(draft.sources.get(siteKey(site)) ?? site.spec) as AppSource;
   return { draft: { ...draft, sources: new Map(draft.sources).set(siteKey(site), changed) }, sourceChange };
+}
+
+/** Starts an option in the app's own .argocd-source file. None where that would hide one that is set. */
+export function withOverride(draft: Draft, site: Site, option: OptionPath, value: Json): Draft | undefined {
+  const place = overridePlaces(site).at(-1);
+  if (!place || dig(specOf(draft, site), ...option) !== undefined) return undefined;
+  const spot = { place, document: Math.max(0, mainDocument(documentsIn(draft, place))), within: [] };
+  return withSpot(draft, spot, withValueAt(objectAtSpot(draft, spot), option, value));
 }
 
 /** Fills in the variables of Argo CD's build environment. As there, an unknown one is empty. */

@@ -84,6 +84,8 @@ export interface Candidate {
   readonly sideEffects?: 'none' | 'any';
   /** It is of no use if it changes another app. */
   readonly mustSpareOthers?: boolean;
+  /** It is known to fail in Argo CD's major version of Helm, so a render with the other one does not count. */
+  readonly needsSameHelm?: boolean;
   readonly note?: string;
 }
 

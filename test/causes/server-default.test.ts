@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { firstFinding, recommended, recordedPlan } from '../support/diagnosing.ts';
+import { changedPlan, firstFinding, fixOfKind, recommended, recordedPlan } from '../support/diagnosing.ts';
 
 test('blames no webhook for a default, though some match', async () => {
   const { findings } = await recordedPlan('external-secret-defaults');
@@ -18,6 +18,17 @@ test('is unsure without the schema', async () => {
     cause: 'server-default',
     writer: { confidence: 'possible' },
   });
+});
+
+test("has a rule for all of a list's items, also where only the lack of webhooks shows a default", async () => {
+  const { findings } = await changedPlan('external-secret-defaults', (_, evidence) => {
+    Object.assign(evidence.cluster, { schemas: undefined, webhooks: [], policies: [] });
+    evidence.app.dryRuns = [];
+  });
+  expect(findings[0].writer).toMatchObject({ type: 'api-server', confidence: 'likely' });
+  expect(fixOfKind(findings[0], 'ignore').change.addRules[0].jqPathExpressions).toContain(
+    '.spec.data[]? | .remoteRef.conversionStrategy | select(. == "Default")',
+  );
 });
 
 test('counts defaults beside a real change as its consequences', async () => {

@@ -13,6 +13,7 @@ import {
   evidenceOf,
   REMOTE,
   REPLICAS,
+  removing,
   renderedEvidence,
   setting,
 } from './checkouts.ts';
@@ -166,8 +167,6 @@ describeWith(['helm'], 'one child of an ApplicationSet', () => {
   test.each([
     ['a templatePatch', setOf('{{ .site }}', list, {}, go), '{{- if eq .site "east" }}'],
     ['the templatePatch that it has', setOf('{{ .site }}', list, {}, automating), '{{- end }}'],
-    ['a list generator of its own', setOf('{{site}}', list), 'destination: {}'],
-    ['a selector', setOf('{{path.basename}}', folders), 'operator: NotIn'],
   ])('gets a rule through %s', async (_, set, sign) => {
     const patch = await changing({ ...sites, 'set.yaml': set }, ignoring);
     expectRule(patch);
@@ -175,12 +174,52 @@ describeWith(['helm'], 'one child of an ApplicationSet', () => {
     expect(patch.checks[0]).toMatch(/^Expanded ApplicationSet sites: east changes, and not its (2 )?other app/);
   });
 
-  test.each([[setOf('{{ .site }}', list, {}, go)], [setOf('{{site}}', list)]])(
-    'and a second one each get their rule',
-    async (set) => {
-      expectRule(await changing({ 'set.yaml': set }, ignoring, ['east', 'west']));
-    },
-  );
+  test('and a second one each get their rule', async () => {
+    expectRule(await changing({ 'set.yaml': setOf('{{ .site }}', list, {}, go) }, ignoring, ['east', 'west']));
+  });
+
+  const serverSide = { ...ignoring, change: { addSyncOptions: ['ServerSideApply=true'] } };
+  test.each([
+    ['a list generator of its own', setOf('{{site}}', list), 'destination: {}'],
+    ['a selector', setOf('{{path.basename}}', folders), 'operator: NotIn'],
+  ])('gets an option through %s', async (_, set, sign) => {
+    const { spec, diff } = await changing({ ...sites, 'set.yaml': set }, serverSide);
+    expect([spec.syncPolicy.syncOptions, diff]).toEqual([['ServerSideApply=true'], expect.stringContaining(sign)]);
+  });
+
+  /** East's rule, in a set without Go templates. */
+  async function ruleAmong(destination, argocd = {}) {
+    const set = setOf('{{site}}', list);
+    set.spec.template.spec.destination = destination;
+    const repo = await checkout({ ...child, 'set.yaml': set });
+    const evidence = await renderedEvidence(repo, (await appsOf(repo)).east);
+    const own = { ...rule, namespace: 'east' };
+    const fixes = [{ ...ignoring, change: { ...ignoring.change, addRules: [own] } }];
+    const patch = await applied(repo, [{ evidence: { ...evidence, argocd: { gaps: [], ...argocd } }, fixes }]);
+    return { ...patch, own, apps: await appsOf(repo) };
+  }
+
+  test("gets a rule in the shared template, where the object that it names is no other app's", async () => {
+    const { own, apps, diff } = await ruleAmong({ name: 'one', namespace: '{{site}}' });
+    expect(apps.east.spec.syncPolicy.syncOptions).toEqual([RESPECT]);
+    expect([apps.east.spec.ignoreDifferences, diff.includes('elements')]).toEqual([[own], false]);
+  });
+
+  test('gets a rule under its name, where other clusters have the same object', async () => {
+    const { apps, lines } = await ruleAmong({ name: '{{site}}', namespace: 'east' });
+    const [east, west] = [apps.east, apps.west].map(({ spec }) => spec.ignoreDifferences[0].jqPathExpressions);
+    expect([east, west]).toEqual([
+      ['select("east" == "east") | .spec.replicas'],
+      ['select("west" == "east") | .spec.replicas'],
+    ]);
+    expect(lines.join('\n')).toContain('# An HPA sets it. Only in east.');
+  });
+
+  test("keeps the option from the others, where it would change how argocd-cm's rules act on them", async () => {
+    const config = { 'resource.customizations.ignoreDifferences.all': 'jsonPointers: [/spec/paused]' };
+    const { apps } = await ruleAmong({ name: 'one', namespace: '{{site}}' }, { config });
+    expect([apps.east.spec.syncPolicy.syncOptions, apps.west.spec.syncPolicy]).toEqual([[RESPECT], undefined]);
+  });
 
   test('gets its rule in the template when all of them want it', async () => {
     const { diff } = await changing({ 'set.yaml': setOf('{{ .site }}', list, {}, go) }, ignoring, [
@@ -222,11 +261,14 @@ describeWith(['helm'], 'one child of an ApplicationSet', () => {
     }));
     const repo = await checkout({ ...child, 'set.yaml': set });
     const evidence = evidenceOf(east, [], [{ kind: set.kind, name: 'sites', namespace: 'argocd' }]);
-    const { notes } = await applied(repo, [{ evidence, fixes: [ignoring] }], { applications: [east, west] });
+    const { notes } = await applied(repo, [{ evidence, fixes: [serverSide] }], { applications: [east, west] });
     expect(repo.read('set.yaml').replace(/\s+/g, ' ')).toMatch(
-      /key: name operator: NotIn values: - east .*replicas.* key: name operator: In values: - east/,
+      /key: name operator: NotIn values: - east .*ServerSideApply.* key: name operator: In values: - east/,
     );
     expect(notes.join()).toContain('could not be expanded here');
+    const fresh = await checkout({ ...child, 'set.yaml': set });
+    const { diff } = await applied(fresh, [{ evidence, fixes: [ignoring] }], { applications: [east, west] });
+    expect(diff).toContain('select("{{values.addon}}-{{name}}" == "api-east") | .spec.replicas');
   });
 
   test("of a set that needs a server is taken for the only one when the set's status says so", async () => {
@@ -259,6 +301,25 @@ describeWith(['helm'], 'one child of an ApplicationSet', () => {
   ])('gets a value in %s', async (_, set, file, line) => {
     const { edited, diff } = await changing({ ...sites, 'set.yaml': set }, scaling);
     expect([edited, diff]).toEqual([[file], expect.stringMatching(line)]);
+  });
+
+  test("loses a subchart's value under Helm 4 through a file of its own", async () => {
+    const optional = COUNTED.replace(/ {2}replicas: .*\n/, '  {{- if .Values.replicas }}\n$&  {{- end }}\n');
+    const dependencies = [{ name: 'api', version: '1.0.0', repository: 'https://charts.example.com' }];
+    const umbrella = (site) => ({
+      ...chartIn(`sites/${site}/charts/api`, { replicas: 2 }, { api: optional }),
+      [`sites/${site}/Chart.yaml`]: { apiVersion: 'v2', name: site, version: '1.0.0', dependencies },
+      [`sites/${site}/values.yaml`]: { api: { tier: 'gold' } },
+    });
+    const set = setOf('{{path.basename}}', folders, { path: '{{path}}' });
+    const patchUnder = async (version) => {
+      const repo = await checkout({ ...umbrella('east'), ...umbrella('west'), 'set.yaml': set });
+      const evidence = await renderedEvidence(repo, (await appsOf(repo)).east);
+      return applied(repo, [{ evidence: { ...evidence, argocd: { version, gaps: [] } }, fixes: [removing(REPLICAS)] }]);
+    };
+    const { edited, lines, notes, checks } = await patchUnder('v3.5.1');
+    expect([edited, lines.at(-2)]).toEqual([['sites/east/.argocd-source-east.yaml'], '+    - name: api.replicas']);
+    expect([...notes, ...checks].join()).toMatch(/Helm 4 ignores a null.*east changes as intended/);
   });
 
   test('is left to a person where the value would reach the others', async () => {

@@ -35,6 +35,16 @@ test("puts a rule with its comment into the Application's manifest", async () =>
   expect(steps[0].command).toBe('kubectl apply -n argocd -f apps/shop.yaml');
 });
 
+test('applies several manifests with one command', async () => {
+  const other = application('other', { path: 'deploy' });
+  const repo = await checkout({ 'shop.yaml': app, 'the other.yaml': other });
+  const { steps } = await applied(
+    repo,
+    [app, other].map((each) => ({ evidence: evidenceOf(each), fixes: [ignoring] })),
+  );
+  expect(steps.map(({ command }) => command)).toEqual(["kubectl apply -n argocd -f shop.yaml -f 'the other.yaml'"]);
+});
+
 test('replaces a rule and an option that are wrong', async () => {
   const wrong = { kind: 'Deployment', name: 'api', jsonPointers: ['/spec/replicas'] };
   const more = {
@@ -55,8 +65,9 @@ test("puts a generated app's rule into the ApplicationSet's template", async () 
   const template = { metadata: { name: '{{name}}' }, spec: app.spec };
   const set = { ...app, kind: 'ApplicationSet', metadata: { name: 'shops' }, spec: { template } };
   const repo = await checkout({ 'sets/shops.yaml': set });
+  const object = { ...set, status: { resources: [{ name: 'shop' }] } };
   const { lines, notes } = await place(repo, ignoring, [
-    { kind: 'ApplicationSet', name: 'shops', namespace: 'argocd' },
+    { kind: 'ApplicationSet', name: 'shops', namespace: 'argocd', object },
   ]);
   expect(lines).toEqual(RULE_LINES.map((line) => `+      ${line}`));
   expect(notes.join()).toContain('every app that it generates');

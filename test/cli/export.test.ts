@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { describeWith } from '../support/programs.ts';
 import { RECORDINGS } from '../support/recordings.ts';
@@ -30,7 +30,32 @@ describeWith(['git'], 'a patch', () => {
     expect(await whydrift(`export checkout --fix git --repo ${repo}`, { env })).toMatchObject({
       status: 1,
       stdout: '',
+      stderr: expect.not.stringContaining('next:'),
     });
+  });
+
+  it('that finds no place names an export that does', async () => {
+    const { env, repo, git } = await checkedOut('hpa');
+    git(['rm', '-rf', 'deploy']);
+    mkdirSync(`${repo}/deploy`);
+    const { status, stderr } = await whydrift(`export checkout --fix git --repo ${repo}`, { env, cwd: repo });
+    const [, next] = /^next: \$ whydrift (.*)/m.exec(stderr) ?? [];
+    expect([status, next]).toEqual([1, 'export checkout --fix ignore -o patch --repo .']);
+    expect((await whydrift(next, { env, cwd: repo })).stdout).toContain('+  ignoreDifferences:');
+  });
+
+  it("puts a rule into the object's annotation, where Argo CD reads one", async () => {
+    const { env, repo, git, changedLines } = await checkedOut('hpa');
+    const file = `${scratchFolder()}/snapshot.json`;
+    await whydrift(`capture checkout --file ${file}`, { env });
+    const line = `export checkout --fix ignore --annotation --repo ${repo} --snapshot ${file}`;
+    expect(await whydrift(line)).toMatchObject({ status: 1, stderr: expect.stringContaining('needs Argo CD 3.6') });
+    const snapshot = JSON.parse(readFileSync(file, 'utf8'));
+    snapshot.installations[0].version = 'v3.6.7';
+    writeFileSync(file, JSON.stringify(snapshot));
+    git(['apply'], (await whydrift(line)).stdout);
+    expect(changedLines().join('\n')).toMatch(/argocd.argoproj.io\/ignore-differences: \|[\s\S]*- \/spec\/replicas/);
+    expect(changedLines().join('\n')).not.toContain('ignoreDifferences:');
   });
 
   it('is written to the working directory with --write', async () => {

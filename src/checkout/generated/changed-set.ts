@@ -14,6 +14,7 @@ import { wishesOf } from '../sharing.ts';
 import type { Comments } from '../yaml/style.ts';
 import { byOwnGenerator } from './own-generator.ts';
 import { byParameter } from './parameter.ts';
+import { withSharedRules } from './shared-rule.ts';
 import { byTemplatePatch } from './template-patch.ts';
 import type { ChildChange, Way } from './way.ts';
 
@@ -46,49 +47,16 @@ function askedFor(job: Job, name: string, isOfSource: boolean): string {
 
 const placeholders = (value: Json): number => stringifyJson(value).split('{{').length;
 
-/**
- * For one app, a list can only be replaced, and a copy of the template's rules would go stale.
- * So where it has some, a new rule joins them if the namespace that it names is no other app's.
- */
-function withHarmlessRules(set: KubeObject, { apps, failures }: Expansion, name: string, change: Change): KubeObject {
-  const rulesOf = (application: Json | undefined): readonly Json[] => listAt(application, 'spec', 'ignoreDifferences');
-  const template = dig(set, 'spec', 'template');
-  const child = apps.find(({ object }) => nameOf(object) === name)?.object;
-  if (!child || failures.length || rulesOf(template).length === 0) return set;
-  const taken = apps.flatMap(({ object }) =>
-    object === child ? [] : [textAt(object, 'spec', 'destination', 'namespace') ?? ''],
-  );
-  const harmless = rulesOf(change(child))
-    .slice(rulesOf(child).length)
-    .filter(
-      (rule) =>
-        textAt(rule, 'name') &&
-        textAt(rule, 'namespace') &&
-        !taken.includes('') &&
-        !taken.includes(textAt(rule, 'namespace') ?? ''),
-    )
-    .filter((rule) => !rulesOf(template).some((each) => equal(each, rule)));
-  return harmless.length
-    ? withValueAt(set, ['spec', 'template', 'spec', 'ignoreDifferences'], [...rulesOf(template), ...harmless])
-    : set;
-}
-
 export async function changedSet(
   job: Job,
   draft: Draft,
   set: KubeObject,
   change: Change,
   comments?: Comments,
-): Promise<(Placed & { readonly object: JsonObject }) | Unplaced> {
+): Promise<(Placed & { readonly object: JsonObject; readonly comments?: Comments }) | Unplaced> {
   const { name } = job.app.metadata;
   const title = `ApplicationSet ${nameOf(set)}`;
   const before = await expandSet(job.context, draft, set);
-  const widened = withHarmlessRules(set, before, name, change);
-  if (widened !== set) {
-    const rest = await changedSet(job, draft, widened, change, comments);
-    const note = `The rule joins those in the template of ${title}. None of its other apps deploys to that namespace.`;
-    return rest.draft ? { ...rest, notes: [note, ...(rest.notes ?? [])] } : rest;
-  }
   const child = before.apps.find(({ object }) => nameOf(object) === name);
   const current = child?.object ?? (job.app as JsonObject);
   const wanted = change(current);
@@ -102,6 +70,18 @@ export async function changedSet(
   );
   // A rule names its object, but a value would reach any app that is not known here.
   const suitsAll = objecting.length === 0 && (isWhole || job.knowsFleet || job.isCommon || !isOfSource);
+  // A snapshot may hold one app of many. Only an expansion or the set's status shows that there is no other.
+  const mayHaveOthers = siblings.length === 0 && !isWhole && !job.isCommon && listedBy(job).length === 0;
+
+  const shared =
+    suitsAll && !mayHaveOthers
+      ? undefined
+      : withSharedRules({ job, set, expansion: before, current, wanted, comments });
+  if (shared?.isComplete) return { ...shared, draft };
+  if (shared && !equal(shared.object, set)) {
+    const rest = await changedSet(job, draft, shared.object, change, comments);
+    return rest.draft ? { ...rest, notes: [...shared.notes, ...(rest.notes ?? [])] } : rest;
+  }
 
   const written = dig(set, 'spec', 'template');
   const template = isObject(written) ? written : {};
@@ -138,8 +118,6 @@ export async function changedSet(
     return after.apps.length === before.apps.length && before.apps.every(({ object }) => isAsMeant(object));
   };
   const narrow = [...byParameter(asked), ...byTemplatePatch(asked), ...byOwnGenerator(asked)];
-  // A snapshot may hold one app of many. Only an expansion or the set's status shows that there is no other.
-  const mayHaveOthers = siblings.length === 0 && !isWhole && !job.isCommon && listedBy(job).length === 0;
   const isInTemplate = edited !== undefined && equal(edited, template);
   for (const way of mayHaveOthers && !isInTemplate ? [...narrow, ...inTemplate] : [...inTemplate, ...narrow]) {
     if (child ? !(await isProved(way)) : way.needsProof) continue;

@@ -1,4 +1,5 @@
 // Writes values where they win: first in the app's own files, and last in its Application.
+import { helmMajorOf } from '../../argocd/releases.ts';
 import { holdsMask } from '../../evidence/mask.ts';
 import { describePath, type FieldPath, isItemStep, samePath, valueAt, withValueAt } from '../../kube/path.ts';
 import { withKey } from '../../kube/rewrite.ts';
@@ -9,10 +10,11 @@ import { bytesIn, type Draft, documentsIn } from '../draft.ts';
 import { locationOf, objectAtSpot, spotBelow, withSpot } from '../manifest-files.ts';
 import { type Place, samePlace } from '../places.ts';
 import type { Candidate, Location } from '../source.ts';
-import { overrideOf, withOption } from '../source-spec.ts';
+import { overrideOf, withOption, withOverride } from '../source-spec.ts';
 import { readDocument } from '../yaml/documents.ts';
 import { rewriteDocument } from '../yaml/rewrite.ts';
 import type { Comments } from '../yaml/style.ts';
+import { chartYaml } from './chart.ts';
 import { placeOf, useIn, variantsOver } from './environments.ts';
 import type { Layer } from './layers.ts';
 import type { Release } from './render.ts';
@@ -107,6 +109,14 @@ function layersToTry(release: Release, paths: readonly FieldPath[]): Layer[] {
   return ranked.toSorted((a, b) => order(a.rank, b.rank)).map(({ layer }) => layer);
 }
 
+const NULL_IS_DROPPED = "Helm 4 ignores a null for a subchart in the chart's own values.yaml.";
+
+const isSubchart = ({ chart }: Release, key: Json | undefined): boolean =>
+  chart.files.has(`charts/${key}/Chart.yaml`) ||
+  listAt(chartYaml(chart, 'Chart.yaml'), 'dependencies').some(
+    (each) => (dig(each, 'alias') ?? dig(each, 'name')) === key,
+  );
+
 /** One candidate for each layer that could hold the values, the most fitting first. `values` are those in force. */
 export function* assign(
   release: Release,
@@ -125,6 +135,7 @@ export function* assign(
   const paths = rest.map(({ path }) => settablePath(path));
   if (assignments.length === 0 || paths.some((path) => holdsMask(valueAt(wanted, path)))) return;
   if (rest.length === 0) return yield { ...base, via };
+  let note: string | undefined;
   for (const layer of layersToTry(release, paths)) {
     // Where a weaker layer or a subchart sets it, only null takes a value out.
     const isHere = (each: Layer): boolean =>
@@ -155,14 +166,24 @@ export function* assign(
         : withOption(base.draft, site, ['helm', layer.option], layer.option === 'values' ? inText : change);
       const changes = [base.sourceChange, next.sourceChange].flatMap((each) => each ?? []);
       const sourceChange = (source: JsonObject): JsonObject => changes.reduce((each, one) => one(each), source);
-      yield { draft: next.draft, via, sourceChange: changes.length ? sourceChange : undefined };
+      yield { draft: next.draft, via, note, sourceChange: changes.length ? sourceChange : undefined };
+      // The Application may be out of reach, as in a set whose template serves other apps too.
+      const beside = isNull && withOverride(base.draft, site, ['helm', 'parameters'], asParameter([]));
+      if (beside) yield { ...base, draft: beside, via, note };
     } else if (layer.kind !== 'parameter' && layer.spot) {
+      const changed = change(objectAtSpot(base.draft, layer.spot));
+      const isDropped =
+        layer.kind === 'defaults' &&
+        helmMajorOf(site.context.argocd?.version) === 4 &&
+        paths.some((path) => valueAt(changed, path) === null && isSubchart(release, path[0]));
       yield {
         ...base,
         via,
+        needsSameHelm: isDropped,
         mustSpareOthers: useIn(release, layer.spot.place) === 'shared',
-        draft: withSpot(base.draft, layer.spot, change(objectAtSpot(base.draft, layer.spot)), comments),
+        draft: withSpot(base.draft, layer.spot, changed, comments),
       };
+      if (isDropped) note = NULL_IS_DROPPED;
     }
   }
 }

@@ -5,6 +5,7 @@ import { noneIfBroken } from '../broken.ts';
 import type { Draft } from '../draft.ts';
 import { isUnder, realPlace, samePlace } from '../places.ts';
 import type { Candidate, Location, Site, Source, Task } from '../source.ts';
+import { overridePlaces } from '../source-spec.ts';
 import { assign, locateValue } from './assign.ts';
 import { chartDirectories, chartText } from './chart.ts';
 import { matchingValues, passages, type Round, scalarControls } from './controls.ts';
@@ -90,7 +91,7 @@ export const helmSource = (site: Site): Source => ({
         : '';
       return /^(values\.yaml$|(templates|charts|crds)\/)/.test(file);
     });
-    return inChart || files.some((file) => samePlace(file, place));
+    return inChart || [...files, ...overridePlaces(site).map(realPlace)].some((file) => samePlace(file, place));
   },
   async locate(draft, { object, canRender }, path) {
     if (canRender) return locate(await openProber(draft, site, object), path);

@@ -35,6 +35,7 @@ export function declareExport(program: Command): void {
         'the form of the export (default: patch for git, or manifest with no checkout; else yaml)',
       ).choices(FORMATS),
     )
+    .option('--annotation', "with --fix ignore: put the rule into the object's own annotation (Argo CD 3.6)")
     .option('--finding <id>', 'only this finding; repeatable', repeated)
     .addOption(new Option('--write', 'edit the checkout instead of printing a patch').conflicts(['file', 'clipboard']))
     .option('--file <file>', 'save it to this file instead of printing it')

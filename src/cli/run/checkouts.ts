@@ -63,7 +63,7 @@ async function withWaysOut(given: Plan, options: PatchOptions): Promise<Plan> {
 const fromHere = (directory: string): string =>
   directory.startsWith(process.cwd()) ? relative(process.cwd(), directory) || '.' : directory;
 
-const flagsFor = ({ checkouts, chartDir }: Workspace): string[] => [
+export const checkoutFlagsFor = ({ checkouts, chartDir }: Workspace): string[] => [
   ...checkouts.filter(({ named }) => named).flatMap(({ root }) => ['--repo', fromHere(root)]),
   ...(chartDir ? ['--chart-dir', fromHere(chartDir)] : []),
 ];
@@ -92,7 +92,7 @@ export async function withCheckout(
     return {
       ...needingPerson(advised, await obstaclesOf(advised, options)),
       locations: await locationsOf(plan, checkouts),
-      checkoutFlags: flagsFor(workspace),
+      checkoutFlags: checkoutFlagsFor(workspace),
       checkoutWarnings: [...(await checkoutWarnings(workspace, application)), ...(isSpent(checkouts) ? [SPENT] : [])],
     };
   } catch (error) {

@@ -1,5 +1,6 @@
 import { createJq, type Jq } from '../../argocd/jq/jq.ts';
 import { hasCheckout, openWorkspace, type Workspace } from '../../checkout/workspace.ts';
+import { nextBlocks } from '../../output/blocks/app.ts';
 import { type Block, labelled, paragraph } from '../../output/blocks/block.ts';
 import { instructionBlocks } from '../../output/blocks/fix.ts';
 import { type Choice, chooseFixes, type ExportKind } from '../../output/export/choose.ts';
@@ -8,14 +9,16 @@ import { renderText } from '../../output/render/text.ts';
 import { layoutOf, PLAIN } from '../../output/terminal.ts';
 import { openSource } from '../../run/open-source.ts';
 import { renderingTwice } from '../../run/render-twice.ts';
+import { flagsOf } from '../../sources/options.ts';
 import type { Source } from '../../sources/source.ts';
 import { copyToClipboard } from '../../util/clipboard.ts';
 import { UserError } from '../../util/errors.ts';
-import { printable, printableLines } from '../../util/escape.ts';
+import { printable, printableLines, shellCommand } from '../../util/escape.ts';
 import { writeWhole } from '../../util/files.ts';
 import { EXIT } from '../exit.ts';
+import { checkoutFlagsFor } from './checkouts.ts';
 import { type Examined, type ExamineOptions, examine, narrowedPlan } from './examine.ts';
-import { filterFlags } from './flags.ts';
+import { filterFlags, sourceFlags } from './flags.ts';
 import type { PredictionOptions } from './predict.ts';
 
 interface ExportOptions extends ExamineOptions, PredictionOptions {
@@ -23,6 +26,7 @@ interface ExportOptions extends ExamineOptions, PredictionOptions {
   readonly fix: ExportKind;
   readonly output?: ExportFormat;
   readonly finding?: readonly string[];
+  readonly annotation?: boolean;
   readonly write?: boolean;
   readonly file?: string;
   readonly force?: boolean;
@@ -52,6 +56,8 @@ function checkUsage(names: readonly string[], options: ExportOptions): void {
   ) {
     throw new UserError('Which apps?', 'Name them, or pass --cause, --writer or a filter such as --project.');
   }
+  if (options.annotation && options.fix !== 'ignore')
+    throw new UserError('--annotation says where a rule goes.', 'Pass --fix ignore too.');
   if (options.write && (options.output ?? 'patch') !== 'patch') {
     throw new UserError(
       `--write applies a patch, so it cannot go with -o ${options.output}.`,
@@ -62,9 +68,13 @@ function checkUsage(names: readonly string[], options: ExportOptions): void {
 
 function formatFor(choices: readonly Choice[], options: ExportOptions, isCheckedOut: boolean): ExportFormat {
   if (options.output) return options.output;
-  if (options.write || (options.fix === 'git' && (options.repo || isCheckedOut))) return 'patch';
+  const editsManifests = options.fix === 'git' || options.annotation;
+  if (options.write || (editsManifests && (options.repo || isCheckedOut))) return 'patch';
   const formats = formatsFor(choices, isCheckedOut).map(({ format }) => format);
-  const format = (options.fix !== 'git' && formats.find((each) => each === 'yaml')) || formats[0] || 'manifest';
+  const format =
+    formats.find((each) => each === (options.annotation ? 'manifest' : options.fix !== 'git' && 'yaml')) ||
+    formats[0] ||
+    'manifest';
   if (format === 'manifest' && choices.some(({ fix }) => fix.edits?.length)) {
     tell(
       labelled(
@@ -97,18 +107,40 @@ interface Found extends Pick<Examined, 'plans' | 'failures'> {
   readonly jq: Jq;
 }
 
+/** The export of another kind that has a fix which works, or else the report with the other ways out. */
+function nextCommand({ plans, workspace }: Found, names: readonly string[], options: ExportOptions): string {
+  const { fix: tried, annotation, finding: findingIds = [] } = options;
+  const works = ({ fix }: Choice): boolean => fix.check.verdict === 'holds' && !fix.drawback && !fix.needsDecision;
+  const kind = (['git', 'ignore', 'argocd'] as const)
+    .filter((each) => (annotation ? each === 'ignore' : each !== tried))
+    .find((each) => chooseFixes(plans, { kind: each, findingIds }).choices.some(works));
+  const which = [...names, ...flagsOf(options, ['base', 'offline']), ...filterFlags(options)];
+  const from = [...sourceFlags(options), ...checkoutFlagsFor(workspace)];
+  const only = flagsOf(options, ['cause', 'writer']);
+  if (!kind)
+    return shellCommand('whydrift', ...(isPredicted(options) ? ['predict'] : ['diagnose', ...only]), ...which, ...from);
+  const form = kind === 'ignore' && options.repo ? ['-o', 'patch'] : [];
+  const more = [...only, ...flagsOf(options, ['predict']), ...findingIds.flatMap((id) => ['--finding', id])];
+  return shellCommand('whydrift', 'export', ...which, '--fix', kind, ...form, ...more, ...from);
+}
+
 async function exportFrom(examined: Found, names: readonly string[], options: ExportOptions): Promise<number> {
   const { plans, failures, source, workspace, jq } = examined;
   const [failure] = failures;
   // A patch that silently lacks an app would be merged as if it were whole.
   if (failure && (names.length > 0 || plans.length === 0)) throw new UserError(`${failure.name}: ${failure.error}`);
   for (const { name, error } of failures) warn(`${name} is left out, as it could not be examined. ${error}`);
-  const { choices, warnings } = chooseFixes(plans, { kind: options.fix, findingIds: options.finding });
+  const { choices, warnings } = chooseFixes(plans, {
+    kind: options.fix,
+    findingIds: options.finding,
+    byAnnotation: options.annotation,
+  });
   for (const warning of warnings) warn(warning);
   if (choices.length === 0) {
     say(
       `Nothing to export: ${warnings.length ? `no finding has a fix of the kind "${options.fix}"` : 'there are no findings'}.`,
     );
+    if (warnings.length) tell(...nextBlocks([nextCommand(examined, names, options)]));
     return NOTHING_TO_WRITE;
   }
   const found = await Promise.all(choices.map(({ plan }) => hasCheckout(workspace, plan.evidence.app.application)));
@@ -125,6 +157,7 @@ async function exportFrom(examined: Found, names: readonly string[], options: Ex
   if (exported.byHand) process.stderr.write(`${printableLines(exported.byHand.trimEnd())}\n`);
   if (exported.text === '') {
     say('Nothing to export.');
+    if (!exported.isApplied) tell(...nextBlocks([nextCommand(examined, names, options)]));
     return NOTHING_TO_WRITE;
   }
   deliver(exported, options);

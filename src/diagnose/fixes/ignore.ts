@@ -11,8 +11,7 @@ import { fieldName, isItemStep } from '../../kube/path.ts';
 import { schemaAt } from '../../kube/schema.ts';
 import { forAllItems, narrowestRule, type Reach } from '../../rules/narrowest.ts';
 import type { FieldFacts } from '../explanation/facts.ts';
-import type { Origin } from '../explanation/origin.ts';
-import { MOST_APART } from '../finding.ts';
+import { type Finding, MOST_APART } from '../finding.ts';
 import { describeWriter } from '../writer/attribution.ts';
 import type { Proposal } from './fix.ts';
 import { asAnnotation } from './ignore-annotation.ts';
@@ -49,9 +48,14 @@ function optionsForCustomList(
   };
 }
 
-function reachOf(origin: Origin): Reach {
+function reachOf({ origin, writer }: Finding, fields: readonly FieldFacts[]): Reach {
   if (origin.at === 'render') return 'shared';
-  return origin.at === 'storage' && origin.how === 'default' ? 'default' : 'named';
+  // With no schema to confirm it, what the API server itself adds to a custom resource can only be a default.
+  const isAddedByServer =
+    origin.at === 'admission' &&
+    writer.type === 'api-server' &&
+    fields.every(({ builtIn, schema, git }) => !builtIn && !schema && git === undefined);
+  return isAddedByServer || (origin.at === 'storage' && origin.how === 'default') ? 'default' : 'named';
 }
 
 /** `whyNotGit` ends the rule's comment: "git cannot know the count". */
@@ -59,7 +63,7 @@ export function ignoreFields(subject: Subject, whyNotGit?: string): Proposal[] {
   const fields = fieldsOf(subject);
   const { resource, evidence, findings } = subject;
   const paths = fields.map(({ path }) => path);
-  const reach = reachOf(findings[0].origin);
+  const reach = reachOf(findings[0], fields);
   const entries = reach === 'default' ? new Set(paths.map(forAllItems)).size : paths.length;
   const isLong = entries > MOST_APART;
   // Nobody can review a rule with hundreds of entries. The check tells whether one for their parent hides more.

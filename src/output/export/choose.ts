@@ -17,6 +17,15 @@ export type ExportKind = 'git' | 'ignore' | 'argocd';
 
 const NOUNS: Record<ExportKind, string> = { git: 'git fix', ignore: 'ignore rule', argocd: 'Argo CD setting' };
 
+interface Wish {
+  readonly kind: ExportKind;
+  readonly findingIds?: readonly string[];
+  /** Of rules, only those that go into the object's own manifest. */
+  readonly byAnnotation?: boolean;
+}
+
+const NO_ANNOTATION = 'An annotation needs Argo CD 3.6, and cannot hold a rule for the items of a list.';
+
 /** A choice with the findings that its fix settles. */
 export interface SettlingChoice extends Choice {
   readonly findings: readonly PlannedFinding[];
@@ -49,9 +58,10 @@ const demerits = (fix: Fix): number =>
     0,
   );
 
-function whyLeftOut(finding: PlannedFinding, kind: ExportKind): string {
-  const [fix] = finding.fixes.filter((each) => each.kind === kind);
-  const decision = finding.fixes.find((each) => each.kind === kind && !objectionTo(each));
+function whyLeftOut(finding: PlannedFinding, kind: ExportKind, fits: (fix: Fix) => boolean): string {
+  const fix = finding.fixes.find(fits);
+  if (!fix && finding.fixes.some((each) => each.kind === kind)) return NO_ANNOTATION;
+  const decision = finding.fixes.find((each) => fits(each) && !objectionTo(each));
   if (decision) return `"${decision.title}" needs your decision. Pass --finding ${finding.id} to export it.`;
   const instead = finding.fixes.find((each) => each.recommended);
   const advice = instead ? ` Recommended instead (${instead.kind}): ${instead.title}.` : '';
@@ -81,16 +91,17 @@ function bestFixes(plan: Plan, findings: readonly PlannedFinding[], allows: (fix
  */
 export function chooseFixes(
   wholePlans: readonly Plan[],
-  { kind, findingIds = [] }: { readonly kind: ExportKind; readonly findingIds?: readonly string[] },
+  { kind, findingIds = [], byAnnotation }: Wish,
 ): { choices: Choice[]; warnings: string[] } {
   refuseUnknown(wholePlans, findingIds);
   const named = new Set(findingIds);
   const plans = wholePlans.map((plan) => withNamedFields(plan, named));
   const isWanted = (finding: PlannedFinding): boolean => !named.size || idsOf(finding).some((id) => named.has(id));
   const wanted = (plan: Plan): PlannedFinding[] => plan.findings.filter(isWanted);
+  const fits = (fix: Fix): boolean => fix.kind === kind && (!byAnnotation || Boolean(fix.edits?.length));
   const choose = (decided: boolean): Choice[] =>
     plans.flatMap((plan) =>
-      bestFixes(plan, wanted(plan), (fix) => fix.kind === kind && !objectionTo(fix) && (decided || !fix.needsDecision)),
+      bestFixes(plan, wanted(plan), (fix) => fits(fix) && !objectionTo(fix) && (decided || !fix.needsDecision)),
     );
   const plain = choose(named.size > 0);
   const choices = plain.length ? plain : choose(true);
@@ -98,7 +109,7 @@ export function chooseFixes(
   const warnings = plans.flatMap((plan) =>
     wanted(plan)
       .filter(({ id }) => !settled.has(`${appNameOf(plan)} ${id}`))
-      .map((finding) => `${appNameOf(plan)}: left out: ${finding.summary}. ${whyLeftOut(finding, kind)}`),
+      .map((finding) => `${appNameOf(plan)}: left out: ${finding.summary}. ${whyLeftOut(finding, kind, fits)}`),
   );
   return { choices, warnings };
 }

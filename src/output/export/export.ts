@@ -36,6 +36,8 @@ export interface Exported {
   readonly first: readonly Instruction[];
   /** Of a patch: the changes to rendered manifests that found no place in the checkout. */
   readonly byHand?: string;
+  /** Of a patch: the checkout has all of it already. */
+  readonly isApplied?: boolean;
   /** Of a patch: edits the checkout, and returns the files. */
   readonly write?: () => string[];
 }
@@ -131,6 +133,7 @@ export async function exportFixes(wanted: readonly Choice[], options: ExportOpti
   ];
   return {
     first: patch?.first ?? instructionsOf(choices, 'first'),
+    isApplied: patch?.outcomes.every(({ status }) => status === 'already-applied'),
     ...body,
     warnings,
     fileName: fileNameOf(choices, format),
