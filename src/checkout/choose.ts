@@ -83,7 +83,13 @@ async function judge(job: Job, source: Source, before: Draft, task: Task, candid
     // Of two equal objects, removing the last uncovers the first.
     if (!isMade && !(meant === null && objects.length < task.objects.length && found)) return { works: false };
     const unwanted = await unwantedChanges(source, before, expected, objects, welcomeIn(job, app, intended));
-    const grave = graveAmong(unwanted, objects) ?? (candidate.sideEffects === 'none' ? unwanted[0] : undefined);
+    const isAllowed = ({ path, before, resource }: Change): boolean =>
+      Boolean(candidate.mayAddObjects) && path.length === 0 && before === undefined && !declaresApps(resource);
+    const grave =
+      graveAmong(
+        unwanted.filter((each) => !isAllowed(each)),
+        objects,
+      ) ?? (candidate.sideEffects === 'none' ? unwanted[0] : undefined);
     if (grave) return { works: false, objection: found && `${way} would do it, but also ${describeChange(grave)}.` };
     sideEffects = unwanted.length;
   }

@@ -4,11 +4,12 @@ import type { AppOwner } from '../evidence/evidence.ts';
 import type { ManifestEdit } from '../kube/edit.ts';
 import { withValueAt } from '../kube/path.ts';
 import { type KubeObject, type ResourceRef, refOf, sameResource } from '../kube/resource.ts';
+import type { UserError } from '../util/errors.ts';
 import { shellCommand } from '../util/escape.ts';
 import { dig, type JsonObject } from '../util/json.ts';
 import { series } from '../util/words.ts';
 import type { Declaration } from './apps/types.ts';
-import { unlessBroken } from './broken.ts';
+import { errorIfBroken, unlessBroken } from './broken.ts';
 import { type Draft, textIn } from './draft.ts';
 import { editsMaking } from './edits-making.ts';
 import { filesHolding } from './git.ts';
@@ -137,6 +138,16 @@ async function inManifest({ job, draft, ref }: Search, parent?: AppOwner): Promi
   };
 }
 
+/** A parent may fail to render for a remote base or a chart that has no bearing on the manifest. */
+async function despite(error: UserError, search: Search): Promise<Declared> {
+  const declared = await inManifest(search);
+  if ('reason' in declared) throw error;
+  const { kind, name } = search.ref;
+  const notes = [`What deploys ${kind} ${name} was not rendered, and may override the change. ${error.message}`];
+  const write: Declared['write'] = async (...given) => ({ ...(await declared.write(...given)), notes });
+  return { object: declared.object, write };
+}
+
 const asOwner = (object: Application): AppOwner => ({
   kind: 'Application',
   name: object.metadata.name,
@@ -163,12 +174,14 @@ export async function findDeclared(
   const { parent: above, source } = declaration ?? {};
   const told = owners.slice(owners[0]?.kind === 'ApplicationSet' ? 1 : 0);
   const [parent, ...higher] = above && !told[0]?.object ? [asOwner(above.application), ...above.owners] : told;
-  const declared =
-    (declaration && inAppsChart(search, declaration)) ??
+  const inParent = async (): Promise<Declared | undefined> =>
     (parent?.kind === 'Application' && parent.object
       ? await inRender(search, { app: parent.object, owners: higher })
       : undefined) ??
-    (source && !above ? await inRender(search, { app: source.site.app, owners: [], sources: [source] }) : undefined) ??
+    (source && !above ? await inRender(search, { app: source.site.app, owners: [], sources: [source] }) : undefined);
+  const declared =
+    (declaration && inAppsChart(search, declaration)) ??
+    (await inParent().catch((error) => despite(errorIfBroken(error), search))) ??
     (await inManifest(search, parent));
   return 'reason' in declared ? declared : { ...declared, parent };
 }

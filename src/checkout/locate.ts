@@ -23,7 +23,7 @@ export async function locateFields(
   try {
     for (const { resource, path } of fields) {
       const produced = await producerOf(sources, draft, resource, targetsOf(evidence));
-      const reason = produced.source?.whyNot ?? `The checkout does not declare ${describeResource(resource)}.`;
+      const reason = produced.source?.whyNot ?? `The app's source does not declare ${describeResource(resource)}.`;
       locations.push(produced.object ? await produced.source.locate(draft, produced, path) : { found: false, reason });
     }
   } catch (error) {

@@ -17,9 +17,18 @@ import { unwantedChanges } from './unstable.ts';
 
 const HOW = { directory: 'Read again', helm: 'Rendered with helm', kustomize: 'Rendered with kustomize', other: '' };
 
+const NOT_RENDERED = 'It was not rendered, so the effect on it is unknown.';
+
+/** A chart may serve a hundred apps, and a line for each would bury the rest. */
+const together = (same: readonly [OtherApp, ...OtherApp[]]): OtherApp => ({
+  name: same.map(({ name }) => name).join(', '),
+  files: same[0].files,
+  effect: 'They were not rendered, so the effect on them is unknown.',
+});
+
 function describeEffect({ changes, harm, whyNotRendered }: Effect): string {
   if (harm) return harm;
-  if (!changes) return `It was not rendered, so the effect on it is unknown. ${whyNotRendered ?? ''}`.trim();
+  if (!changes) return `${NOT_RENDERED} ${whyNotRendered ?? ''}`.trim();
   const more = changes.length > 3 ? [`makes ${count(changes.length - 3, 'more change')}`] : [];
   return `The patch ${series([...changes.slice(0, 3).map(describeChange), ...more])}.`;
 }
@@ -52,7 +61,11 @@ async function otherAppsOf(
     }
     for (const { app } of neighbours) seen.add(appKey(app));
   }
-  return { otherApps, spared };
+  const alike = groupBy(otherApps, ({ files, effect }) => JSON.stringify([files, effect]));
+  return {
+    otherApps: alike.flatMap((same) => (same[0].effect === NOT_RENDERED && same.length > 3 ? [together(same)] : same)),
+    spared,
+  };
 }
 
 /** One job for each app, with all that is wanted of it. */

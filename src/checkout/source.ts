@@ -82,6 +82,8 @@ export interface Candidate {
   readonly sourceChange?: (source: JsonObject) => JsonObject;
   /** `none`: it is of no use if it changes anything else. `any`: take it even so, as what follows is worse. */
   readonly sideEffects?: 'none' | 'any';
+  /** It sets a count, for which a chart may add an object, such as a disruption budget for a second Pod. */
+  readonly mayAddObjects?: boolean;
   /** It is of no use if it changes another app. */
   readonly mustSpareOthers?: boolean;
   /** It is known to fail in Argo CD's major version of Helm, so a render with the other one does not count. */

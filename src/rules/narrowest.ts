@@ -59,9 +59,9 @@ const expressionFor = (ref: ResourceRef, path: FieldPath, sides: Sides): string 
 
 /**
  * Which items of a list an entry reaches. `named`: only those of the paths. `default`: all, as the next item gets the
- * default too. `shared`: all, where they all have one value in the field already.
+ * default too. `undeclared`: the same, but for those in which git spells the field out. `shared`: all, where they all have one value in the field already.
  */
-export type Reach = 'named' | 'default' | 'shared';
+export type Reach = 'named' | 'default' | 'undeclared' | 'shared';
 
 export const forAllItems = (path: FieldPath): string => toJq(path, () => undefined);
 
@@ -72,6 +72,19 @@ const inAllItems = (root: Json | undefined, path: FieldPath): (Json | undefined)
       values.flatMap<Json | undefined>((value) => (isItemStep(step) ? listAt(value) : [valueAt(value, [step])])),
     [root],
   );
+
+/** Undefined where the items that declare the field cannot be told by one key. */
+function forUndeclared(path: FieldPath, { target }: Sides): string | undefined {
+  const depth = path.findIndex(isItemStep);
+  const [step, inner] = [path[depth], path.slice(depth + 1)];
+  if (inAllItems(target, path).every((value) => value === undefined)) return forAllItems(path);
+  const [key, another] = isItemStep(step) && 'key' in step ? Object.keys(step.key) : [];
+  if (!key || another || inner.some(isItemStep)) return undefined;
+  const declaring = listAt(valueAt(target, path.slice(0, depth))).filter((item) => valueAt(item, inner) !== undefined);
+  return toJq(path, () =>
+    declaring.map((item) => `${jqKeys([key])} != ${jqLiteral(valueAt(item, [key]) ?? null)}`).join(' and '),
+  );
+}
 
 /** The paths differ only in their items. */
 function expressionsFor(
@@ -92,10 +105,10 @@ function expressionsFor(
   if (isBuiltIn(sides.target as KubeObject) && declared.every((value) => (value ?? null) === null))
     return [forAllItems(first)];
   // Only the default is hidden, so any other value that git or a person sets still shows.
+  const items = reach === 'undeclared' ? forUndeclared(first, sides) : forAllItems(first);
+  if (!items) return named();
   const orNull = declared.includes(null) ? ' or . == null' : '';
-  return paths.map(
-    (path) => `${forAllItems(first)} | select(. == ${jqLiteral(valueAt(sides.live, path) ?? null)}${orNull})`,
-  );
+  return paths.map((path) => `${items} | select(. == ${jqLiteral(valueAt(sides.live, path) ?? null)}${orNull})`);
 }
 
 /** The rule that hides these fields of this one object and as little else as can be; none where that is too much. */

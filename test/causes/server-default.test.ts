@@ -31,6 +31,21 @@ test("has a rule for all of a list's items, also where only the lack of webhooks
   );
 });
 
+test('spares the items that spell a default out, where a rule on them would freeze the list', async () => {
+  const { findings } = await changedPlan('external-secret-defaults', ({ target, live }, { app }) => {
+    const spelt = { ...live.spec.data[0], secretKey: 'spelt' };
+    for (const { spec } of [target, live]) spec.data.push(structuredClone(spelt));
+    app.dryRuns = [];
+    app.application.spec.ignoreDifferences = [{ kind: 'Service', jsonPointers: ['/spec/clusterIP'] }];
+    app.application.spec.syncPolicy.syncOptions.push('RespectIgnoreDifferences=true');
+  });
+  const { change, check } = fixOfKind(findings[0], 'ignore');
+  expect([change.addRules[0].jqPathExpressions[0], check.freezes]).toEqual([
+    '.spec.data[]? | select(.secretKey != "spelt") | .remoteRef.conversionStrategy | select(. == "Default")',
+    [],
+  ]);
+});
+
 test('counts defaults beside a real change as its consequences', async () => {
   const { findings } = await recordedPlan('crd-defaults-beside-a-change');
   expect(findings.map(({ cause, consequences }) => [cause, consequences.length])).toEqual([['pending-change', 4]]);

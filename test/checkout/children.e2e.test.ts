@@ -11,6 +11,7 @@ import {
   chartIn,
   checkout,
   evidenceOf,
+  fixed,
   REMOTE,
   REPLICAS,
   removing,
@@ -124,6 +125,35 @@ describeWith(['helm'], 'one child of a loop', () => {
     ]);
   });
 
+  test('with a template of its own, which other clusters share, gets values that bear its name', async () => {
+    const templates = Object.fromEntries(
+      ['east', 'west'].map((name) => [name, toYaml(application(name, { path: 'api' }))]),
+    );
+    const parent = application(
+      'root',
+      { path: 'fleet', helm: { valueFiles: ['values-prod.yaml'] } },
+      { destination: { namespace: 'argocd' } },
+    );
+    const environments = { 'fleet/values-prod.yaml': 'tier: gold\n', 'fleet/values-dev.yaml': 'tier: tin\n' };
+    const patch = await changing(
+      { 'root.yaml': parent, ...chartIn('fleet', { tier: '' }, templates), ...environments },
+      ignoring,
+    );
+    expectRule(patch);
+    expect(patch.read('fleet/values-prod.yaml')).toContain('eastIgnoreDifferences:');
+  });
+
+  test('gets a count for which its chart adds an object, and that is said', async () => {
+    const budget =
+      '{{- if gt (int .Values.replicas) 2 }}\napiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata:\n  name: api\n{{- end }}\n';
+    const repo = await checkout(chartIn('api', { replicas: 2 }, { api: COUNTED, budget }));
+    const { lines, sideEffects } = await fixed(repo, application('api', { path: 'api' }), scaling);
+    expect([lines, sideEffects]).toEqual([
+      ['-replicas: 2', '+replicas: 5'],
+      [expect.stringContaining('adds PodDisruptionBudget')],
+    ]);
+  });
+
   test('of a chart that is applied by hand is found too', async () => {
     expectRule(await changing(chartIn('fleet', listed, { apps: loop('.Values.apps', '{{ .name }}') }), ignoring));
   });
@@ -203,6 +233,16 @@ describeWith(['helm'], 'one child of an ApplicationSet', () => {
     const { own, apps, diff } = await ruleAmong({ name: 'one', namespace: '{{site}}' });
     expect(apps.east.spec.syncPolicy.syncOptions).toEqual([RESPECT]);
     expect([apps.east.spec.ignoreDifferences, diff.includes('elements')]).toEqual([[own], false]);
+  });
+
+  test('takes an option that would freeze its list from the template, where no other app has a use for it', async () => {
+    const set = setOf('{{site}}', list);
+    set.spec.template.spec.syncPolicy = { syncOptions: [RESPECT] };
+    const repo = await checkout({ ...child, 'set.yaml': set });
+    const change = { addRules: [{ ...rule, namespace: 'shop' }], removeSyncOptions: [RESPECT] };
+    const { diff, notes } = await fixed(repo, (await appsOf(repo)).east, { ...ignoring, change });
+    expect([diff.includes('elements'), repo.read('set.yaml').includes(RESPECT)]).toEqual([false, false]);
+    expect(notes.join()).toContain('other apps lose');
   });
 
   test('gets a rule under its name, where other clusters have the same object', async () => {

@@ -45,6 +45,12 @@ test('applies several manifests with one command', async () => {
   expect(steps.map(({ command }) => command)).toEqual(["kubectl apply -n argocd -f shop.yaml -f 'the other.yaml'"]);
 });
 
+test('edits the manifest where its parent does not render, and says so', async () => {
+  const repo = await checkout({ 'apps/shop.yaml': app, 'apps/broken.yaml': 'apiVersion: v1\nmetadata: {}\nkind: [' });
+  const { edited, notes } = await place(repo, ignoring, managed);
+  expect([edited, notes.join()]).toEqual([['apps/shop.yaml'], expect.stringContaining('may override the change')]);
+});
+
 test('replaces a rule and an option that are wrong', async () => {
   const wrong = { kind: 'Deployment', name: 'api', jsonPointers: ['/spec/replicas'] };
   const more = {

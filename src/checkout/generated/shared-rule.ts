@@ -81,15 +81,18 @@ export function withSharedRules(request: Request): Shared | undefined {
     namesOwnObject(request, rule) || rulesOf(template).some((each) => equal(each, rule));
   const shared = added.flatMap((rule) => (fitsAsItIs(rule) ? rule : isGo ? undefined : underName(request, rule)) ?? []);
   if (added.length === 0 || shared.length < added.length) return undefined;
-  const addSyncOptions = respects(wanted) && !respects(current) ? [RESPECT_IGNORE_DIFFERENCES] : [];
-  const addsRespect = addSyncOptions.length > 0 && !respects(template);
+  const option =
+    respects(wanted) === respects(current)
+      ? {}
+      : { [respects(wanted) ? 'addSyncOptions' : 'removeSyncOptions']: [RESPECT_IGNORE_DIFFERENCES] };
+  const sharesOption = !equal(withConfigChange(template, option), template);
   const isOverridden =
     dig(set, 'spec', 'templatePatch') !== undefined ||
     listAt(set, 'spec', 'generators').some((each) => dig(each, kindOf(each), 'template'));
   const isComplete =
     !isOverridden &&
-    (!addsRespect || (!isGo && isRespectIdle(request, template))) &&
-    valueChanges(withConfigChange(current, { addRules: added, addSyncOptions }), wanted).length === 0;
+    (!sharesOption || (!isGo && isRespectIdle(request, template))) &&
+    valueChanges(withConfigChange(current, { addRules: added, ...option }), wanted).length === 0;
   const isPlain = equal(shared, added);
   if (isComplete ? isGo && rulesOf(template).length === 0 : !isPlain || rulesOf(template).length === 0)
     return undefined;
@@ -100,13 +103,13 @@ export function withSharedRules(request: Request): Shared | undefined {
     return comment && rule !== added[at] ? [[fingerprint(rule), `${comment} Only in ${name}.`]] : [];
   });
   const why = isPlain ? `it names an object that only ${name} has` : `its select() holds only in ${name}`;
-  const idle = `${RESPECT_IGNORE_DIFFERENCES} reaches the set's other apps too, but they have no rule for it to act on.`;
-  const change = { addRules: shared, addSyncOptions: isComplete ? addSyncOptions : [] };
+  const idle = `The set's other apps ${respects(wanted) ? 'get' : 'lose'} ${RESPECT_IGNORE_DIFFERENCES} too, but they have no rule for it to act on.`;
+  const change = { addRules: shared, ...(isComplete && option) };
   return {
     object: withValueAt(set, TEMPLATE, withConfigChange(template, change)),
     notes: [
       `The rule is in the template of ApplicationSet ${nameOf(set)}, but ${why}.`,
-      ...(isComplete && addsRespect ? [idle] : []),
+      ...(isComplete && sharesOption ? [idle] : []),
     ],
     comments: new Map([...(comments ?? []), ...explained]),
     isComplete,

@@ -68,8 +68,9 @@ export async function* helmCandidates(prober: Prober, task: Task): AsyncIterable
   async function* byText(wanted: Json, ...rounds: Round[]): AsyncIterable<Candidate> {
     for (const round of rounds) {
       for await (const hit of scalarControls(prober, path, round)) {
-        if (hit.object)
-          yield* assigning(compose(fieldIn(hit.object, subject.object, path), hit.values, current, wanted));
+        if (!hit.object) continue;
+        const assignments = compose(fieldIn(hit.object, subject.object, path), hit.values, current, wanted);
+        for (const each of assigning(assignments)) yield { ...each, mayAddObjects: typeof wanted === 'number' };
       }
     }
   }

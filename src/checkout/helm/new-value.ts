@@ -1,4 +1,5 @@
 // Where a template serves other apps too, it gains a value that only this one sets, and not the change itself.
+import { posix } from 'node:path';
 import type { ManifestEdit } from '../../kube/edit.ts';
 import { fieldName, valueAt } from '../../kube/path.ts';
 import { nameOf } from '../../kube/resource.ts';
@@ -59,9 +60,10 @@ export async function* byNewValue(
   const [edit] = task.edits;
   const { comments } = task;
   const inTemplate = (text: string) => withText(release.draft, place, text);
-  const key = fieldName(edit.path)
-    .replace(/.*\//, '')
-    .replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
+  // Among several of its kind, a value at the top must say which object it is for.
+  const isOneOfMany = variable === undefined && task.objects.filter(({ kind }) => kind === task.object.kind).length > 1;
+  const words = [...(isOneOfMany ? [posix.parse(place.file).name] : []), fieldName(edit.path).replace(/.*\//, '')];
+  const key = words.join('-').replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
   if (edit.op !== 'remove' && /^[A-Za-z]/.test(key)) {
     const value = edit.op === 'insert' ? [edit.value] : edit.value;
     for (const text of reading(template, edit, `${variable ?? '$.Values'}.${key}`).slice(0, 2)) {

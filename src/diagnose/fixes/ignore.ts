@@ -25,20 +25,25 @@ const isInCustomList = ({ evidence, resource, path, schema }: FieldFacts): boole
       isItemStep(step) && sendsWholeList(configOf(evidence), resource.target, schemaAt(schema, path.slice(0, depth))),
   );
 
+const respects = (app: Application): boolean => syncOptionsOf(app).includes(RESPECT_IGNORE_DIFFERENCES);
+
+/** Its other rules may need the option. */
+const keepsRespect = (app: Application): boolean => respects(app) && (app.spec.ignoreDifferences ?? []).length > 0;
+
 function optionsForCustomList(
   app: Application,
   fields: readonly FieldFacts[],
 ): Pick<Proposal, 'warnings'> & { options: ConfigChange } {
-  const isOn = syncOptionsOf(app).includes(RESPECT_IGNORE_DIFFERENCES);
-  const isNeededByOthers = (app.spec.ignoreDifferences ?? []).length > 0;
   const overwritesGit = fields.some(({ git }) => git !== undefined);
   return {
     options: {
       ...(overwritesGit && { addSyncOptions: [ONLY_OUT_OF_SYNC] }),
-      ...(isOn && !isNeededByOthers && { removeSyncOptions: [RESPECT_IGNORE_DIFFERENCES] }),
+      ...(respects(app) && !keepsRespect(app) && { removeSyncOptions: [RESPECT_IGNORE_DIFFERENCES] }),
     },
     warnings: [
-      `It comes without ${RESPECT_IGNORE_DIFFERENCES}: inside a custom resource's list, that can send the whole live list and keep later changes from being applied.`,
+      keepsRespect(app)
+        ? `The app has ${RESPECT_IGNORE_DIFFERENCES}: once git sets an ignored field in this list, a sync can send the whole live list and keep later changes from being applied.`
+        : `It comes without ${RESPECT_IGNORE_DIFFERENCES}: inside a custom resource's list, that can send the whole live list and keep later changes from being applied.`,
       ...(overwritesGit
         ? [
             `A sync of this object still writes git's values. ${ONLY_OUT_OF_SYNC} limits that to when the object itself changed.`,
@@ -67,7 +72,10 @@ export function ignoreFields(subject: Subject, whyNotGit?: string): Proposal[] {
   const entries = reach === 'default' ? new Set(paths.map(forAllItems)).size : paths.length;
   const isLong = entries > MOST_APART;
   // Nobody can review a rule with hundreds of entries. The check tells whether one for their parent hides more.
-  const rule = resource && narrowestRule(resource.ref, isLong ? [commonParent(paths)] : paths, resource, reach);
+  const reached = isLong ? [commonParent(paths)] : paths;
+  // With that option, a rule that matches anything in git's list freezes the list.
+  const sparesGit = reach === 'default' && keepsRespect(evidence.app.application) && fields.some(isInCustomList);
+  const rule = resource && narrowestRule(resource.ref, reached, resource, sparesGit ? 'undeclared' : reach);
   // A mark that is only missing comes with the next sync, and one that differs shows another owner.
   const isStripped = findings[0].origin.at === 'later-write' && fields.every(({ live }) => live === undefined);
   if (!rule || (fields.some(isTrackingMark) && !isStripped)) return [];

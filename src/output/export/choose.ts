@@ -106,10 +106,12 @@ export function chooseFixes(
   const plain = choose(named.size > 0);
   const choices = plain.length ? plain : choose(true);
   const settled = new Set(choices.flatMap(({ plan, fix }) => fix.settles.map((id) => `${appNameOf(plan)} ${id}`)));
-  const warnings = plans.flatMap((plan) =>
-    wanted(plan)
-      .filter(({ id }) => !settled.has(`${appNameOf(plan)} ${id}`))
-      .map((finding) => `${appNameOf(plan)}: left out: ${finding.summary}. ${whyLeftOut(finding, kind, fits)}`),
-  );
+  const warnings = plans.flatMap((plan) => [
+    ...new Set(
+      wanted(plan)
+        .filter(({ id }) => !settled.has(`${appNameOf(plan)} ${id}`))
+        .map((finding) => `${appNameOf(plan)}: left out: ${finding.summary}. ${whyLeftOut(finding, kind, fits)}`),
+    ),
+  ]);
   return { choices, warnings };
 }

@@ -68,7 +68,9 @@ export function patchExport(patch: Patch): { text: string; warnings: string[]; b
     ),
     ...(patch.checked || patch.files.length === 0 ? [] : patch.checks),
     ...patch.sideEffects,
-    ...patch.otherApps.map(({ name, effect }) => `${name} uses an edited file too. ${effect}`),
+    ...patch.otherApps.map(
+      ({ name, effect }) => `${name} ${name.includes(', ') ? 'use' : 'uses'} an edited file too. ${effect}`,
+    ),
     ...patch.notes,
   ];
   const byHand = patch.outcomes.flatMap(({ manual }) => manual ?? []).join('\n');
