@@ -1,5 +1,5 @@
 // What stands in for a value that must not be shown.
-import { isList, isObject, type Json } from '../util/json.ts';
+import type { Json } from '../util/json.ts';
 
 /** Argo CD and whydrift both mask with a run of plus signs. Different values get runs of different lengths. */
 const MASK = /\+{8}/;
@@ -7,10 +7,9 @@ const MASK = /\+{8}/;
 /** Whether all or part of this text was masked. Such a value must never reach a dry run or a patch. */
 export const isMasked = (value: Json | undefined): boolean => typeof value === 'string' && MASK.test(value);
 
-function holds(value: Json | undefined, test: (leaf: Json | undefined) => boolean): boolean {
-  if (isList(value)) return value.some((item) => holds(item, test));
-  return isObject(value) ? Object.values(value).some((each) => holds(each, test)) : test(value);
-}
+/** Whether the value, or any part of it, passes the test. */
+export const holds = (value: Json | undefined, test: (part: Json | undefined) => boolean): boolean =>
+  test(value) || (typeof value === 'object' && value !== null && Object.values(value).some((each) => holds(each, test)));
 
 export const holdsMask = (value: Json | undefined): boolean => holds(value, isMasked);
 
@@ -26,5 +25,6 @@ export const holdsWithheld = (value: Json | undefined): boolean => holds(value, 
 /** JSON and notes have these words in place of a value, or of a digest. */
 export const standInFor = (number?: number): string => `(withheld${number ? ` ${number}` : ''})`;
 
-export const holdsStandIn = (value: Json | undefined): boolean =>
-  holds(value, (leaf) => isWithheld(leaf) || (typeof leaf === 'string' && /\(withheld(?: \d+)?\)/.test(leaf)));
+/** Whether all or part of this text stands in for a value. */
+export const isStandIn = (value: Json | undefined): boolean =>
+  isWithheld(value) || (typeof value === 'string' && /\(withheld(?: \d+)?\)/.test(value));

@@ -5,12 +5,12 @@ import type { Check, Fix } from '../diagnose/fixes/fix.ts';
 import { type Application, revisionsOf, syncStatusOf } from '../evidence/application.ts';
 import type { Evidence, ResourceEvidence } from '../evidence/evidence.ts';
 import { resourceIn } from '../evidence/lookup.ts';
-import { holdsStandIn } from '../evidence/mask.ts';
+import { holds, isStandIn } from '../evidence/mask.ts';
 import type { Difference } from '../kube/differences.ts';
 import type { ManifestEdit } from '../kube/edit.ts';
 import { describePath, toPointer } from '../kube/path.ts';
 import { printableJson } from '../util/escape.ts';
-import type { Json } from '../util/json.ts';
+import { dig, type Json } from '../util/json.ts';
 import { stringifyJson } from '../util/json-text.ts';
 
 export const REPORT_VERSION = 1;
@@ -36,7 +36,7 @@ const checkJson = ({ facts, hides, freezes, ...outcome }: Check): Fields => ({
 const editJson = (edit: ManifestEdit): Fields => ({
   ...edit,
   path: describePath(edit.path),
-  ...(edit.op !== 'remove' && holdsStandIn(edit.value) && { value: undefined, withheld: true }),
+  ...(edit.op !== 'remove' && holds(edit.value, isStandIn) && { value: undefined, withheld: true }),
 });
 
 export const fixJson = (fix: Fix): Fields => ({
@@ -108,10 +108,9 @@ export const failedAppJson = (application: Application, error: string): Fields =
 
 export const jsonText = (value: unknown, indent = 2): string => `${printableJson(stringifyJson(value, indent))}\n`;
 
-const withholds = (value: unknown): boolean =>
-  typeof value === 'object' && value !== null
-    ? ('op' in value && 'withheld' in value) || Object.values(value).some(withholds)
-    : holdsStandIn(value as Json);
+const isLeftOut = (part: Json | undefined): boolean =>
+  isStandIn(part) || Boolean(dig(part, 'op') && dig(part, 'withheld'));
 
+/** Only the finished report shows whether any of the withheld values would have been in it. */
 export const jsonReport = (apps: readonly Fields[], more: Fields = {}): string =>
-  jsonText({ version: REPORT_VERSION, valuesWithheld: withholds(apps) || undefined, apps, ...more });
+  jsonText({ version: REPORT_VERSION, valuesWithheld: holds(apps as Json, isLeftOut) || undefined, apps, ...more });

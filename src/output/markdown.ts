@@ -1,5 +1,5 @@
 // What `diagnose -o markdown` prints.
-import { holdsStandIn } from '../evidence/mask.ts';
+import { isStandIn } from '../evidence/mask.ts';
 import { titled } from './blocks/block.ts';
 import { fleetBlocks } from './blocks/fleet.ts';
 import { noteSection } from './blocks/note.ts';
@@ -10,8 +10,9 @@ import { withheldFrom } from './withheld.ts';
 const WITHHELD = 'Values that do not differ are withheld; --keep-values shows them.';
 
 export function incidentNote(app: ReportedApp, keepValues = false): string {
-  const note = renderMarkdown([keepValues ? noteSection(app) : withheldFrom(app, noteSection)], 2);
-  return holdsStandIn(note) && !keepValues ? `${note}\n${WITHHELD}\n` : note;
+  if (keepValues) return renderMarkdown([noteSection(app)], 2);
+  const note = renderMarkdown([withheldFrom(app, noteSection)], 2);
+  return isStandIn(note) ? `${note}\n${WITHHELD}\n` : note;
 }
 
 export function markdownReport(report: Report): string {
