@@ -54,7 +54,7 @@ export function asPrediction(finding: PlannedFinding, grounds: Grounds): Planned
     ...finding,
     headline: headlineOf(finding),
     ...(seen?.cause === finding.cause && finding.writer.type === 'controller'
-      ? { writer: seen.writer, facts: [fact(true, 'It does so today', seen.summary)] }
+      ? { writer: seen.writer, facts: [fact(true, 'It does so already', seen.summary)] }
       : { writer: isModelled ? { ...writer, confidence: 'likely' } : writer, facts: basis ? [basis] : [] }),
     fixes: isNew ? finding.fixes.map(forNewObject) : finding.fixes,
   };

@@ -68,7 +68,7 @@ export function doubtsFromToday(evidence: Evidence, { today, atBase, lasting, is
     resource && (origin.at === 'unknown' || (origin.at === 'render' && !isOwnRender))
       ? about(
           resource,
-          `differs today${path.length > 0 ? ` in ${describePath(path)}` : ''}, and a sync may not end that.`,
+          `already differs${path.length > 0 ? ` in ${describePath(path)}` : ''}, and a sync may not end that.`,
         )
       : [],
   );

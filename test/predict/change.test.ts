@@ -121,6 +121,17 @@ const inShop = {
   ...other,
   'argocd/other.yaml': application('other', { destination: application('shop').spec.destination }),
 };
+it('says where a claim moves to, and what would still delete it', async () => {
+  const moving = { ...shop(workload()), 'other/claim.yaml': claim() };
+  const found = await answers({ ...shop([workload(), claim()]), ...inShop }, moving);
+  expect(found.find(({ name }) => name === 'shop')).toMatchObject({
+    verdict: 'fails',
+    findings: [
+      { headline: expect.stringMatching(/moves to the app other\. If this app is pruned before other syncs/) },
+    ],
+  });
+});
+
 const causesByApp = async (...asked) =>
   Object.fromEntries((await answers(...asked)).map(({ name, causes }) => [name, causes]));
 

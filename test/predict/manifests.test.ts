@@ -1,6 +1,7 @@
 // What the manifests and schemas alone show.
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { sharedLimits } from '../../src/output/predict/report.ts';
 import { recordedDestinations } from '../../src/sources/destination/recorded.ts';
 import {
   answer,
@@ -11,6 +12,8 @@ import {
   gadgetDefinition,
   hpa,
   object,
+  predictions,
+  repository,
   shop,
   withOptions,
   workload,
@@ -178,6 +181,17 @@ it("takes autoscalers and namespaces from a cluster's part", async () => {
   expect((await answer(shop(workload(), withOptions('CreateNamespace=true')), undefined, empty)).verdict).toBe(
     'passes',
   );
+});
+
+it('tells what a snapshot could not read as of then', async () => {
+  const cluster = { gaps: [{ topic: 'webhooks', message: 'Could not list webhooks.' }] };
+  const { root } = repository(shop(workload()));
+  const { apps } = await predictions(root, withPart({ cluster }));
+  const origin = { kind: 'snapshot', name: 'prod.json', capturedAt: '2026-03-01T12:00:00Z' };
+  expect(sharedLimits({ apps, notes: [], origin })).toEqual([
+    'The cluster is as it was at 2026-03-01T12:00:00Z, in prod.json.',
+    'When the snapshot was taken: Could not list webhooks.',
+  ]);
 });
 
 it('cannot tell what a webhook will do to an object that it has not seen, and only notes one that it has', async () => {

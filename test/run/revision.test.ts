@@ -70,7 +70,7 @@ it('sees objects come and go, and leaves hooks out', async () => {
   expect(verdict.causes.toSorted()).toEqual(['needs-pruning', 'pending-change']);
 });
 
-it('does not vouch for a Secret that differs today', async () => {
+it('does not vouch for a Secret that already differs', async () => {
   expect(await onBranch('secret-resolved', () => {})).toMatchObject({
     afterSync: 'Unknown',
     notChecked: expect.arrayContaining([expect.stringContaining('masks')]),

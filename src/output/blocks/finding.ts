@@ -27,7 +27,7 @@ export const evidenceBlocks = (evidence: readonly Fact[]): Block[] =>
     evidence.map(({ answer, claim, detail }) => ({ ...ANSWERS[answer], text: detail ? `${claim}: ${detail}` : claim })),
   );
 
-type Field = Difference & { readonly id: string; readonly consequences?: readonly Difference[] };
+type Field = Difference & Pick<Finding, 'id'> & Partial<Pick<Finding, 'consequences' | 'origin'>>;
 
 const namesOf = (fields: readonly Difference[]): string =>
   someOf(
@@ -38,13 +38,16 @@ const namesOf = (fields: readonly Difference[]): string =>
 function fieldBlocks({ locations }: ReportedApp, field: Field): Block[] {
   const { id, path, reordered, consequences = [] } = field;
   const source = locations?.get(id);
-  const differ = consequences.length > 1 ? 'differ' : 'differs';
+  const also =
+    field.origin?.at === 'apply'
+      ? `Git's change to ${namesOf(consequences)} does not get through.`
+      : `${namesOf(consequences)} ${consequences.length > 1 ? 'differ' : 'differs'} only as a result.`;
   return blocks(
     path.length > 0 && changeBlock(field),
     facts([
       source && { label: 'source', text: source.found ? [code(source.text)] : source.text },
       reordered && { label: 'note', text: 'The items are the same; only their order differs.' },
-      consequences.length > 0 && { label: 'also', text: `${namesOf(consequences)} ${differ} only as a result.` },
+      consequences.length > 0 && { label: 'also', text: also },
     ]),
   );
 }

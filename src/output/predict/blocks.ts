@@ -12,8 +12,9 @@ function some(label: string, texts: readonly string[], tone: Parameters<typeof l
   return [...shown, ...more].map((text) => labelled(label, text, tone));
 }
 
-const describeRisk = ({ headline, change, location }: AuditFinding): string =>
-  `${location ? `${location.file}:${location.line}: ` : ''}${headline} ${change.text}`;
+/** The location is in the Application, so it does not help with a manifest's field. */
+const describeRisk = ({ headline, change, location, resource }: AuditFinding): string =>
+  `${location && !resource ? `${location.file}:${location.line}: ` : ''}${headline} ${change.text}`;
 
 export const lossBlocks = ({ revision }: PredictedApp): Block[] => some('data loss:', revision.losses, 'bad');
 

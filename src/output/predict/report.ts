@@ -43,11 +43,13 @@ export const limitsOfApp = ({ revision, evidence }: PredictedApp): string[] => [
 ];
 
 /** What holds for every app, and so is said once. */
-export function sharedLimits({ apps: [first, ...rest], notes }: PredictReport): string[] {
+export function sharedLimits({ apps: [first, ...rest], notes, origin }: PredictReport): string[] {
   const others = rest.map((app) => new Set(limitsOfApp(app)));
   const gaps = first ? gapsOf(first.evidence).map(({ message }) => message) : [];
   const limits = first && rest.length > 0 ? limitsOfApp(first) : gaps;
-  return [...notes, ...limits.filter((limit) => others.every((each) => each.has(limit)))];
+  const age =
+    first && origin.capturedAt ? [`The cluster is as it was at ${origin.capturedAt}, in ${origin.name}.`] : [];
+  return [...notes, ...age, ...limits.filter((limit) => others.every((each) => each.has(limit)))];
 }
 
 const ORDER = ['fails', 'unknown', 'passes'];

@@ -9,11 +9,11 @@ import { deadRule } from '../../audit/checks/dead-rule.ts';
 import { frozenList } from '../../audit/checks/frozen-list.ts';
 import { miscasedField } from '../../audit/checks/miscased-field.ts';
 import type { AuditFinding } from '../../audit/result.ts';
-import type { Diagnosis, Plan } from '../../diagnose/diagnosis.ts';
+import type { Diagnosis, Plan, PlannedFinding } from '../../diagnose/diagnosis.ts';
 import type { Evidence } from '../../evidence/evidence.ts';
 import { createRedactor, redactorOf } from '../../evidence/redact.ts';
 import { isWithin } from '../../kube/path.ts';
-import { describeResource } from '../../kube/resource.ts';
+import { describeResource, resourceKey } from '../../kube/resource.ts';
 import { broughtBy, changeOutcome, costlyPrunes } from '../../predict/change.ts';
 import type { Doubt } from '../../predict/doubts.ts';
 import type { ChangeOutcome } from '../../predict/outcome.ts';
@@ -100,13 +100,23 @@ function deletion({ before, after }: Followed, { revision }: Request): Predictio
   };
 }
 
+/** The other app's sync puts its own mark on the object, and only until then is it this app's to prune. */
+function withNewHome(finding: PlannedFinding, { neighbours }: Side): PlannedFinding {
+  const { resource } = finding;
+  const home = resource && neighbours.rivalFor(resourceKey(resource), undefined)?.replace('_', '/');
+  if (!resource || !home) return finding;
+  const headline = `${describeResource(resource)} moves to the app ${home}. If this app is pruned before ${home} syncs, it is deleted.`;
+  return { ...finding, headline };
+}
+
 export async function predictApp(request: Request, jq: Jq): Promise<Prediction> {
+  const { head } = request;
   const base = request.base && (await follow(request.base, jq));
-  if (!request.head) {
+  if (!head) {
     if (!base) throw new Error('A prediction needs the app at one commit at least.');
     return deletion(base, request);
   }
-  const followed = await follow(request.head, jq, base, request.change === 'added');
+  const followed = await follow(head, jq, base, request.change === 'added');
   const { before } = followed;
   const planned = await withFixes(followed, broughtBy(followed.after, base), jq);
   const outcome = changeOutcome({ ...planned, doubts: [...request.doubts, ...planned.doubts] }, base, request);
@@ -117,7 +127,7 @@ export async function predictApp(request: Request, jq: Jq): Promise<Prediction> 
   return {
     ...planned.after,
     summary: outcome.summary,
-    findings: [...(pruned?.findings ?? []), ...planned.after.findings],
+    findings: [...(pruned?.findings ?? []).map((each) => withNewHome(each, head)), ...planned.after.findings],
     revision: outcome,
     unsynced: before,
     risks: (await risksIn(planned.after.evidence, jq)).filter(({ id }) => !known.has(id)),

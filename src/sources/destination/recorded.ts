@@ -1,7 +1,7 @@
 // A snapshot as the destination: a cluster's part, the evidence of apps, or both.
 
 import type { Application } from '../../evidence/application.ts';
-import type { Evidence } from '../../evidence/evidence.ts';
+import type { Evidence, Gap } from '../../evidence/evidence.ts';
 import { type KubeObject, nameOf, refOf, resourceKey } from '../../kube/resource.ts';
 import { groupsOf } from '../../util/group-by.ts';
 import { oncePer } from '../../util/once-per.ts';
@@ -57,12 +57,27 @@ function fromNeighbours(neighbours: readonly [Evidence, ...Evidence[]]): Destina
   };
 }
 
+/** What could not be read then must not read as a failure of this run. */
+const dated = <Part extends { readonly gaps: readonly Gap[] }>(part: Part): Part => ({
+  ...part,
+  gaps: part.gaps.map((gap) => ({ ...gap, message: `When the snapshot was taken: ${gap.message}` })),
+});
+
 export function recordedDestinations(origin: Origin, snapshot: Snapshot): Destinations {
-  const byDestination = groupsOf(unpackSnapshot(snapshot), ({ app }) => destinationOf(app.application));
-  const parts = clusterPartsOf(snapshot);
+  const { installations, clusters, apps } = snapshot;
+  const fleet = unpackSnapshot({
+    ...snapshot,
+    installations: installations.map(dated),
+    clusters: clusters.map(dated),
+    apps: apps.map(dated),
+  });
+  const byDestination = groupsOf(fleet, ({ app }) => destinationOf(app.application));
+  const parts = clusterPartsOf(snapshot).map((part) =>
+    dated({ ...part, argocd: dated(part.argocd), cluster: dated(part.cluster) }),
+  );
   return {
     origin,
-    applications: snapshot.apps.map(({ application }) => application),
+    applications: apps.map(({ application }) => application),
     async of(application, isMeant) {
       const neighbours = byDestination.get(destinationOf(application));
       const deployed = neighbours?.find(({ app }) => isSameApp(application, app.application));
