@@ -9,7 +9,8 @@ export const isMasked = (value: Json | undefined): boolean => typeof value === '
 
 /** Whether the value, or any part of it, passes the test. */
 export const holds = (value: Json | undefined, test: (part: Json | undefined) => boolean): boolean =>
-  test(value) || (typeof value === 'object' && value !== null && Object.values(value).some((each) => holds(each, test)));
+  test(value) ||
+  (typeof value === 'object' && value !== null && Object.values(value).some((each) => holds(each, test)));
 
 export const holdsMask = (value: Json | undefined): boolean => holds(value, isMasked);
 

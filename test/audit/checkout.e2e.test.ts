@@ -265,6 +265,6 @@ test("adds a global project's lists to the projects that argocd-cm selects", asy
     'a.yaml': project('a', {}, { team: 'a' }),
     'b.yaml': project('b', {}, { team: 'b' }),
   });
-  const open = report.risks.filter(({ check }) => check === 'open-project');
-  expect(open.map(({ subject }) => subject.name).sort()).toEqual(['a', 'base']);
+  const open = report.shared.filter(({ risks }) => risks.some(({ check }) => check === 'open-project'));
+  expect(open.map(({ name }) => name).sort()).toEqual(['a', 'base']);
 });
