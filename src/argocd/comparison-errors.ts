@@ -2,7 +2,7 @@
 
 import type { Application } from '../evidence/application.ts';
 import { type FieldPath, fieldName } from '../kube/path.ts';
-import { coreOfMessage } from './refusal.ts';
+import { coreOfMessage, type Refusal, readRefusal } from './refusal.ts';
 
 export interface ComparisonError {
   /** The step that failed. */
@@ -10,6 +10,14 @@ export interface ComparisonError {
   readonly message: string;
   /** The message without what Argo CD and the renderers put around the reason. */
   readonly reason: string;
+  readonly dryRun?: RefusedDryRun;
+}
+
+/** The dry run that server-side diff made of an object. Argo CD does not tell its group or namespace. */
+export interface RefusedDryRun {
+  readonly kind: string;
+  readonly name: string;
+  readonly refusal: Refusal;
 }
 
 /** The first that fits the message. */
@@ -36,6 +44,8 @@ const WRAPPERS = [
   /<path to cached source>\/?/g,
 ];
 
+const DRY_RUN = /^error running server side apply in dryrun mode for resource (\w+)\/(\S+): (.+)$/;
+
 const errorTextOf = ({ status }: Application): string | undefined =>
   status?.conditions?.find(({ type }) => ['ComparisonError', 'InvalidSpecError', 'UnknownError'].includes(type))
     ?.message;
@@ -45,7 +55,11 @@ export function comparisonErrorOf(app: Application): ComparisonError | undefined
   if (text === undefined) return undefined;
   const [step = 'other'] = STEPS.find(([, phrase]) => phrase.test(text)) ?? [];
   const message = coreOfMessage(text);
-  return { step, message, reason: WRAPPERS.reduce((rest, wrapper) => rest.replace(wrapper, ''), message) };
+  const reason = WRAPPERS.reduce((rest, wrapper) => rest.replace(wrapper, ''), message);
+  const [, kind, name, refused] = DRY_RUN.exec(reason) ?? [];
+  return kind && name && refused
+    ? { step, message, reason: refused, dryRun: { kind, name, refusal: readRefusal(refused) } }
+    : { step, message, reason };
 }
 
 /** Whether it failed on a field that the schema lacks; with a path, on that one. */

@@ -5,7 +5,7 @@ import { refusedDryRun, resourceIn } from '../evidence/lookup.ts';
 import { type KubeObject, refOf } from '../kube/resource.ts';
 import { configOf } from './compare/config.ts';
 import { isMadeAnew } from './compare/server/immutable.ts';
-import { applyModeOf, isForced } from './compare/strategy.ts';
+import { applyModeOf, failsOnForce, isForced } from './compare/strategy.ts';
 import { isTooLargeToRecord } from './compare/sync.ts';
 import { type Refusal, type RefusalKind, readRefusal, yieldsToForce } from './refusal.ts';
 
@@ -25,7 +25,7 @@ export function dryRunRefusal(evidence: Evidence, manifest: KubeObject): Refusal
   return run && readRefusal(run.message);
 }
 
-/** Why the cluster would refuse a sync of this manifest, by its size or by a dry run. */
+/** Why the cluster would refuse a sync of this manifest, by its size, its options or a dry run. */
 export function foreseenRefusal(
   evidence: Evidence,
   target: KubeObject,
@@ -36,6 +36,8 @@ export function foreseenRefusal(
   const mode = applyModeOf(config, { target, live });
   if (mode === 'client-side' && isTooLargeToRecord(target))
     return { kind: 'too-large', message: 'the manifest does not fit into the last-applied annotation' };
+  if (failsOnForce(config, { target, live }))
+    return { kind: 'force', message: '--force cannot be used with --server-side' };
   // The same sync may bring the kind or the namespace, and a fault that passes says nothing of the manifest.
   if (!refusal || ['missing-kind', 'missing-namespace', 'passing'].includes(refusal.kind)) return undefined;
   if (

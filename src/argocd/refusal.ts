@@ -14,6 +14,8 @@ export type RefusalKind =
   | 'missing-namespace'
   /** The manifest does not fit into the last-applied annotation. */
   | 'too-large'
+  /** Force=true under server-side apply. */
+  | 'force'
   | 'immutable'
   /** Two fields exclude each other. */
   | 'exclusive'
@@ -52,6 +54,7 @@ const PHRASES: readonly (readonly [RefusalKind, RegExp, Refusal['limit']?])[] = 
   ['quota', /(exceeded|failed) quota|usage per \w+ is/],
   ['missing-kind', /Kubernetes API could not find|no matches for kind|failed to discover server resources/],
   ['missing-namespace', /namespaces "" not found|because it is being terminated/],
+  ['force', /--force cannot be used with --server-side/],
   ['too-large', /metadata\.annotations: Too long/],
   [
     'immutable',

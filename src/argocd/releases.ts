@@ -23,6 +23,11 @@ export const CHANGES = {
     since: ['3.0'],
     says: 'Tracking is by annotation, status is ignored on every kind, and preserveUnknownFields no longer is',
   },
+  forceFailsServerSide: {
+    since: ['3.0.16', '3.1.4'],
+    until: '3.6',
+    says: 'Force=true makes a server-side apply fail; other releases overlook it there',
+  },
   migratesKubectlApply: { since: ['3.1'], says: 'Server-side apply takes over the fields of an earlier kubectl apply' },
   rulesAfterDryRun: { since: ['3.2'], says: 'Server-side diff applies pointers and jq after the dry run' },
   omitsNullTimestamp: { since: ['3.2'], says: 'The diff adds no creationTimestamp: null to claim templates' },

@@ -39,6 +39,10 @@ const editJson = (edit: ManifestEdit): Fields => ({
   ...(edit.op !== 'remove' && holds(edit.value, isStandIn) && { value: undefined, withheld: true }),
 });
 
+/** Scripts tell by the edits that there is a patch to export, so a chart's values count by what they take out. */
+const editsOf = ({ edits, steady }: Fix): readonly ManifestEdit[] =>
+  edits ?? steady?.removed.map((resource) => ({ resource, op: 'remove', path: [] })) ?? [];
+
 export const fixJson = (fix: Fix): Fields => ({
   kind: fix.kind,
   recommended: fix.recommended,
@@ -46,7 +50,7 @@ export const fixJson = (fix: Fix): Fields => ({
   reason: fix.reason,
   settles: fix.settles,
   first: fix.first ?? [],
-  edits: (fix.edits ?? []).map(editJson),
+  edits: editsOf(fix).map(editJson),
   values: fix.steady?.values.map((each) => ({ ...each, path: describePath(each.path) })),
   change: fix.change,
   steps: fix.steps ?? [],

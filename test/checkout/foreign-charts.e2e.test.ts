@@ -6,6 +6,7 @@ import { withCheckout } from '../../src/cli/run/checkouts.ts';
 import { appSection } from '../../src/output/blocks/app.ts';
 import { chooseFixes } from '../../src/output/export/choose.ts';
 import { exportFixes } from '../../src/output/export/export.ts';
+import { fixJson } from '../../src/output/json.ts';
 import { renderText } from '../../src/output/render/text.ts';
 import { PLAIN } from '../../src/output/terminal.ts';
 import { forDiagnosis, MOST_RENDERS, renderingTwice } from '../../src/run/render-twice.ts';
@@ -174,6 +175,7 @@ describeWith(['helm', 'jq'], "someone else's chart", () => {
       'tls.from=given',
       'tls.secretName=tls-existing',
     ]);
+    expect(fixJson(fixes[0]).edits).toMatchObject(Array(3).fill({ op: 'remove', resource: { kind: 'Secret' } }));
     expect(renders).toBeLessThan(MOST_RENDERS);
     expect(text).not.toContain('trace');
     expect(text.match(/^ +fix /gm)).toHaveLength(1);

@@ -7,6 +7,7 @@ export type Strategy = 'three-way' | 'two-way' | 'structured-merge' | 'server-si
 export type ApplyMode = 'client-side' | 'server-side' | 'replace';
 
 export const SERVER_SIDE_APPLY = 'ServerSideApply=true';
+export const FORCE = 'Force=true';
 export const RESPECT_IGNORE_DIFFERENCES = 'RespectIgnoreDifferences=true';
 
 interface Sides {
@@ -23,8 +24,15 @@ const objectOptions = ({ behaviour }: ComparisonConfig, { target, live }: Sides)
   (behaviour.optionsOnLive ? [target, live] : [target]).flatMap((side) => annotationOptions(side, SYNC_OPTIONS));
 
 /** On an Application, Force is no option. */
+const asksForForce = (config: ComparisonConfig, sides: Sides): boolean =>
+  config.behaviour.forceOption && objectOptions(config, sides).includes(FORCE);
+
+/** A server-side apply never deletes an object to get its way. */
 export const isForced = (config: ComparisonConfig, sides: Sides): boolean =>
-  config.behaviour.forceOption && objectOptions(config, sides).includes('Force=true');
+  asksForForce(config, sides) && applyModeOf(config, sides) !== 'server-side';
+
+export const failsOnForce = (config: ComparisonConfig, sides: Sides): boolean =>
+  config.behaviour.forceFailsServerSide && asksForForce(config, sides) && !isForced(config, sides);
 
 export function usesServerSideDiff(config: ComparisonConfig): boolean {
   const { compareOptions, syncOptions, serverSideDiffByDefault, behaviour } = config;

@@ -1,8 +1,9 @@
-import type { ComparisonError } from '../../argocd/comparison-errors.ts';
+import type { ComparisonError, RefusedDryRun } from '../../argocd/comparison-errors.ts';
+import { holdsData } from '../../argocd/stored-data.ts';
 import type { IgnoreRule } from '../../evidence/application.ts';
 import { reviewRules } from '../../rules/review.ts';
 import { shortened } from '../../util/words.ts';
-import { argocdApp, controllerLog } from '../commands.ts';
+import { argocdApp, controllerLog, kubectl } from '../commands.ts';
 import type { AppExplanation } from '../explanation/explanation.ts';
 import type { InComparison } from '../explanation/origin.ts';
 import type { Proposal } from '../fixes/fix.ts';
@@ -10,6 +11,7 @@ import { REVERT } from '../fixes/propose.ts';
 import type { Subject } from '../fixes/subject.ts';
 import { fact } from '../writer/attribution.ts';
 import type { Cause } from './cause.ts';
+import { nameObject } from './shared/wording.ts';
 
 const STEPS: Record<ComparisonError['step'], string> = {
   rule: 'an ignore rule does not compile',
@@ -53,6 +55,30 @@ function correctRules({ evidence, jq }: Subject): Proposal[] {
   ];
 }
 
+/** No sync starts while the app is Unknown, so an immutable field gives way only to a deletion by hand. */
+function pastDryRun({ evidence }: Subject, { kind, name, refusal }: RefusedDryRun): Proposal[] {
+  const [resource, namesake] = evidence.app.resources.filter(({ ref }) => ref.kind === kind && ref.name === name);
+  if (refusal.kind !== 'immutable' || !resource || namesake || holdsData(resource)) return [];
+  const isStatefulSet = kind === 'StatefulSet' && !refusal.field?.includes('selector');
+  return [
+    {
+      kind: 'action',
+      title: `Delete ${nameObject(resource.ref)}, then sync`,
+      reason: 'An immutable field can change in no other way, and a missing object gets no dry run.',
+      steps: [
+        {
+          text: 'Delete it.',
+          command: kubectl('delete', resource.ref, ...(isStatefulSet ? ['--cascade=orphan'] : [])),
+        },
+        { text: 'Refresh the app.', command: argocdApp('get', evidence.app.application, '--refresh') },
+        { text: 'Sync.', command: argocdApp('sync', evidence.app.application) },
+      ],
+      drawback: isStatefulSet ? undefined : 'Its Pods stop, and what it stores is lost.',
+      needsDecision: true,
+    },
+  ];
+}
+
 export const comparisonError: Cause<AppExplanation<InComparison>> = {
   id: 'comparison-error',
   describe({ evidence, origin: { error } }) {
@@ -66,9 +92,13 @@ export const comparisonError: Cause<AppExplanation<InComparison>> = {
         command: controllerLog(evidence),
       };
     }
+    const { dryRun } = error;
+    const why = dryRun
+      ? `the cluster refuses server-side diff's dry run of ${dryRun.kind} ${dryRun.name}`
+      : STEPS[error.step];
     return {
-      summary: STEPS[error.step],
-      headline: `The app is Unknown because ${STEPS[error.step]}: ${shortened(error.reason, 400)}.`,
+      summary: dryRun ? `the cluster refuses ${dryRun.kind} ${dryRun.name}` : why,
+      headline: `The app is Unknown because ${why}: ${shortened(error.reason, 400)}.`,
       facts: [fact(false, 'Argo CD could compare', error.message)],
       notes: ['Until this is fixed, Argo CD sees no drift in the app and refuses to sync it.'],
       command: argocdApp('get', evidence.app.application),
@@ -77,7 +107,7 @@ export const comparisonError: Cause<AppExplanation<InComparison>> = {
 
   propose(subject) {
     const { application } = subject.evidence.app;
-    const step = subject.findings[0].origin.error?.step ?? 'other';
+    const { step = 'other', dryRun } = subject.findings[0].origin.error ?? {};
     if (step === 'rule') return correctRules(subject);
     const again = {
       text: 'Have Argo CD try again: it caches errors too.',
@@ -112,6 +142,7 @@ export const comparisonError: Cause<AppExplanation<InComparison>> = {
     }
     if (step === 'render' || step === 'manifest') {
       return [
+        ...(dryRun ? pastDryRun(subject, dryRun) : []),
         {
           kind: 'git',
           title: 'Fix what the error names, or revert the commit that broke it',

@@ -68,15 +68,13 @@ export function steadySteps(place: Place, { copies, removed }: SteadyValues): Pi
   const saving = uncopied.map(({ name }) => ({
     text: `Back up Secret ${name}. No Pod reads it, and the prune deletes it.`,
   }));
-  const sync = removed.length
-    ? {
-        text: `Sync with pruning, which removes the old Secret${removed.length > 1 ? 's' : ''} ${someOf(removed.map(({ name }) => name))}.`,
-        command: argocdApp('sync', application, '--prune'),
-      }
-    : { text: 'Sync.', command: argocdApp('sync', application) };
+  const prune = {
+    text: `Sync with pruning, which removes the old Secret${removed.length > 1 ? 's' : ''} ${someOf(removed.map(({ name }) => name))}.`,
+    command: inContext(place, argocdApp('sync', application, '--prune')),
+  };
   return {
     first: [...batches.map((batch) => copying(place, batch)), ...saving],
-    steps: [{ ...sync, command: inContext(place, sync.command) }],
+    steps: removed.length > 0 ? [prune] : [],
   };
 }
 

@@ -24,7 +24,10 @@ it.each([
   ['denied-by-policy', 'sync-failed', 'could not apply Deployment api'],
   ['immutable-selector', 'sync-failed', 'field is immutable'],
   ['job-with-ttl', 'unknown', 'what differs is not known'],
-  ['crd-defaults', 'unknown', 'HTTPRoute api'],
+  ['crd-defaults', 'unknown', 'default for parentRefs[0].group'],
+  ['external-secret-defaults', 'unknown', 'remoteRef.conversionStrategy'],
+  ['divisor', 'unknown', 'divisor. If git leaves it out'],
+  ['volume-claim-templates', 'unknown', 'volumeClaimTemplates[0].apiVersion'],
 ])('%s is %s, and nothing is promised', async (id, cause, words) => {
   const { evidence, findings } = await planWithoutRedis(id);
   expect(findings).toMatchObject([{ cause, headline: expect.stringContaining(words) }]);

@@ -1,12 +1,15 @@
 // What managedFields still show of a server-side apply.
 
+import { leavesOf } from '../../../kube/leaves.ts';
 import { roleOf } from '../../../kube/managers.ts';
-import type { FieldPath } from '../../../kube/path.ts';
+import { type FieldPath, valueAt, withValueAt } from '../../../kube/path.ts';
 import type { KubeObject } from '../../../kube/resource.ts';
-import { schemaFor } from '../../../kube/schema.ts';
+import { type Schema, schemaFor } from '../../../kube/schema.ts';
+import { groupBy } from '../../../util/group-by.ts';
 import { inferredSchema } from '../inferred-schema.ts';
 import { ancestorsOf, type FieldSet, minus, pathsOfMembers, withoutMembers } from '../merge/field-set.ts';
 import { fieldsOwnedBy, type Owner, ownersIn } from './owners.ts';
+import { stored } from './store.ts';
 
 const isArgoCds = ({ manager }: Owner): boolean => roleOf(manager) === 'argocd';
 
@@ -38,4 +41,17 @@ export function writesOfOthers(live: KubeObject): { readonly manager: string; re
       return { manager, paths: pathsOfMembers(live, fields, schemaOfLive(live)).filter(([top]) => top !== 'status') };
     })
     .filter(({ paths }) => paths.length > 0);
+}
+
+/** Values that the server would fill in, inside lists and maps that Argo CD owns whole. If git lacks one, it differs. */
+export function defaultsInWholes(live: KubeObject, schema: Schema | undefined): FieldPath[] {
+  const applied = fieldsOwnedBy(ownersIn(live), isArgoCds);
+  const inside = pathsOfMembers(live, minus(applied, ancestorsOf(applied)), schema).flatMap((whole) =>
+    leavesOf(valueAt(live, whole), whole).filter(({ path }) => path.length > whole.length),
+  );
+  // One of each field is tried, however long the lists are.
+  return groupBy(inside, ({ path }) => path.filter((step) => typeof step === 'string').join('.'))
+    .map(([first]) => first)
+    .filter(({ path, value }) => valueAt(stored(withValueAt(live, path, undefined), schema), path) === value)
+    .flatMap(({ path }) => (typeof path.at(-1) === 'string' ? [path] : []));
 }

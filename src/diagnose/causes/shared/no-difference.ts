@@ -8,7 +8,7 @@ import { shortPath } from '../../../kube/path.ts';
 import { shellCommand } from '../../../util/escape.ts';
 import { series, someOf } from '../../../util/words.ts';
 import type { ObjectExplanation } from '../../explanation/explanation.ts';
-import { suspectedWrites } from '../../explanation/no-difference.ts';
+import { suspectedDefaults, suspectedWrites } from '../../explanation/no-difference.ts';
 import type { Proposal } from '../../fixes/fix.ts';
 import { serverSideDiff } from '../../fixes/settings.ts';
 import type { Subject } from '../../fixes/subject.ts';
@@ -21,16 +21,21 @@ export const describeUnseenChange = ({ evidence, resource }: ObjectExplanation):
   notes: ['What git changes cannot be seen without its side: pass --repo DIR.'],
 });
 
-export function describeWithoutGit({ resource: { ref, live } }: ObjectExplanation): Wording {
+export function describeWithoutGit({ evidence, resource }: ObjectExplanation): Wording {
+  const { ref, live } = resource;
   const writes = live ? suspectedWrites({ live }) : [];
   const object = nameObject(ref);
+  const defaults = suspectedDefaults(evidence, resource).map(shortPath);
+  if (writes.length === 0 && defaults.length > 0)
+    return {
+      summary: `a default may count in ${object}`,
+      headline: `${object} has the API server's default for ${someOf(defaults)}. If git leaves ${defaults.length > 1 ? 'one' : 'it'} out, that is the difference.`,
+    };
   if (writes.length === 0)
     return {
-      summary: `${object} is as it was applied`,
-      headline: `${object} shows no change since its last sync, and git has not moved.`,
-      notes: [
-        'It may be a default that counts, a commit that renders differently each time, or a field that was removed.',
-      ],
+      summary: `cannot tell why ${object} differs`,
+      headline: `Cannot tell why ${object} differs: it shows no change since its last sync, and git has not moved.`,
+      notes: ['The commit may render differently each time, or a webhook may have changed the object.'],
     };
   const written = writes.map(({ manager, paths }) => `${manager} has written ${someOf(paths.map(shortPath))}`);
   return {

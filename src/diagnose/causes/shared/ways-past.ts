@@ -3,7 +3,7 @@
 import { hasGoType } from '../../../argocd/compare/built-in.ts';
 import { schemaOf } from '../../../argocd/compare/reproduce.ts';
 import { misfitsOf } from '../../../argocd/compare/server/decode.ts';
-import { SERVER_SIDE_APPLY } from '../../../argocd/compare/strategy.ts';
+import { FORCE, SERVER_SIDE_APPLY } from '../../../argocd/compare/strategy.ts';
 import { dryRunRefusal } from '../../../argocd/foreseen-refusal.ts';
 import { MAY_END, pinsVersion } from '../../../argocd/gates/apply.ts';
 import type { Refusal } from '../../../argocd/refusal.ts';
@@ -15,7 +15,7 @@ import { holdsMask, isMasked } from '../../../evidence/mask.ts';
 import type { ManifestEdit } from '../../../kube/edit.ts';
 import { withKeyedSteps } from '../../../kube/list-keys.ts';
 import { fromPointer, shortPath, toPointer, valueAt } from '../../../kube/path.ts';
-import { type KubeObject, nameOf, optionsWith } from '../../../kube/resource.ts';
+import { annotationOptions, type KubeObject, nameOf, optionsWith } from '../../../kube/resource.ts';
 import { schemaAt } from '../../../kube/schema.ts';
 import { shellCommand } from '../../../util/escape.ts';
 import { contains, isObject, isScalar } from '../../../util/json.ts';
@@ -63,6 +63,30 @@ function serverSideApplyOf({ ref }: ResourceEvidence, target: KubeObject): Propo
       change: { addSyncOptions: [SERVER_SIDE_APPLY] },
       warnings: ['It changes how every object of the app is applied and compared.'],
       undo: `Remove ${SERVER_SIDE_APPLY} from the Application.`,
+    },
+  ];
+}
+
+function unforcing({ ref }: ResourceEvidence, target: KubeObject): Proposal[] {
+  const path = ['metadata', 'annotations', SYNC_OPTIONS];
+  const options = annotationOptions(target, SYNC_OPTIONS);
+  const value = options.filter((option) => option !== FORCE).join(',');
+  const optedOut = [...options.filter((option) => option !== SERVER_SIDE_APPLY), 'ServerSideApply=false'].join(',');
+  return [
+    {
+      kind: 'git',
+      title: `Take ${FORCE} off ${nameObject(ref)} in git`,
+      reason: 'Server-side apply already takes each field from its other owners.',
+      edits: [value ? { resource: ref, op: 'set', path, value } : { resource: ref, op: 'remove', path }],
+      undo: REVERT,
+    },
+    {
+      kind: 'git',
+      title: `Annotate ${nameObject(ref)} with ServerSideApply=false in git`,
+      reason: `${FORCE} then works: where an update is refused, a sync deletes the object and creates it anew.`,
+      edits: [{ resource: ref, op: 'set', path, value: optedOut }],
+      needsDecision: true,
+      undo: REVERT,
     },
   ];
 }
@@ -254,6 +278,8 @@ function forward(refusal: Refusal, subject: Subject, resource: ResourceEvidence,
     case 'too-large':
       // A dry run is a server-side apply.
       return dryRunRefusal(subject.evidence, target) ? [] : serverSideApplyOf(resource, target);
+    case 'force':
+      return unforcing(resource, target);
     case 'wrong-type':
       return [retyping(subject, resource, target)];
     case 'exclusive':
@@ -276,7 +302,7 @@ export function waysPast(refusal: Refusal, subject: Subject): Proposal[] {
 
   const ways = forward(refusal, subject, resource, resource.target);
   // No change to the manifest's content is wanted, or would help.
-  if (refusal.kind === 'too-large' && ways.length > 0) return ways;
+  if (['too-large', 'force'].includes(refusal.kind) && ways.length > 0) return ways;
   // A fix that the model can check may fail, and taking the change back must not be all that is left.
   if (ways.every(({ edits, change }) => edits ?? change)) ways.push(CORRECT_GIT);
   if (refusal.kind === 'passing' || MAY_END.includes(refusal.kind)) return ways;

@@ -60,6 +60,7 @@ export function whatRefuses({ kind, by }: Refusal): string {
     'missing-kind': 'the cluster lacks the kind of',
     'missing-namespace': 'the cluster lacks the namespace of',
     'too-large': 'last-applied has no room for',
+    force: 'Force=true under server-side apply blocks',
     exclusive: 'fields that exclude each other block',
     'wrong-type': 'a value of the wrong type blocks',
     passing: 'a passing fault stopped',
