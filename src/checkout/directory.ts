@@ -4,10 +4,10 @@ import { applyEdits } from '../kube/edit.ts';
 import type { KubeObject } from '../kube/resource.ts';
 import { dig, textAt } from '../util/json.ts';
 import { unlessBroken } from './broken.ts';
-import { bytesIn, type Draft, textIn } from './draft.ts';
+import { bytesIn, type Draft, textIn, withText } from './draft.ts';
 import { matchesGlob } from './glob.ts';
 import { locationOf, type Manifest, manifestsIn, spotBelow, withSpot } from './manifest-files.ts';
-import { filesUnder, isUnder, type Place } from './places.ts';
+import { filesUnder, isUnder, type Place, placeAt } from './places.ts';
 import type { Site, Source } from './source.ts';
 import { specOf } from './source-spec.ts';
 
@@ -35,6 +35,13 @@ const looksLikeManifest = (text: string): boolean =>
   ['apiVersion', 'kind', 'metadata'].every((key) => text.includes(`${key}:`) || text.includes(`"${key}"`));
 
 export const isJsonnet = ({ file }: Place): boolean => file.endsWith('.jsonnet');
+
+/** Git keeps no empty folder, and Argo CD fails an app whose path does not exist. */
+function keepingFolder(draft: Draft, directory: Place): Draft {
+  const keep = placeAt(directory, '.gitkeep');
+  const isEmpty = ![keep, ...filesUnder(directory, 'deep')].some((place) => bytesIn(draft, place));
+  return isEmpty ? withText(draft, keep, '# Argo CD needs this folder to exist.\n') : draft;
+}
 
 export function directorySource(site: Site, directory: Place): Source {
   let files: Place[] | undefined;
@@ -64,7 +71,9 @@ export function directorySource(site: Site, directory: Place): Source {
     },
     async *candidates(draft, { object, edits, comments }) {
       const manifest = manifestOf(draft, object);
-      if (manifest) yield { draft: withSpot(draft, manifest, applyEdits(object, edits) ?? undefined, comments) };
+      if (!manifest) return;
+      const edited = withSpot(draft, manifest, applyEdits(object, edits) ?? undefined, comments);
+      yield { draft: bytesIn(edited, manifest.place) ? edited : keepingFolder(edited, directory) };
     },
   };
 }

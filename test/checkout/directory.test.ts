@@ -251,3 +251,12 @@ test('a copy within another repository takes the patch in its own directory', as
   outer.git(['-C', 'copy', 'apply'], unifiedDiff(await patchFor({ workspace }, app, setting(REPLICAS, 5))));
   expect(outer.read('copy/deploy/api.yaml')).toContain('replicas: 5');
 });
+
+test.each([
+  [{}, ['deploy/.gitkeep', 'deploy/api.yaml']],
+  [{ 'deploy/README.md': 'Notes\n' }, ['deploy/api.yaml']],
+])("keeps the app's folder when its last manifest goes, beside %j", async (others, edited) => {
+  const repo = await checkout({ 'deploy/api.yaml': DEPLOYMENT, ...others });
+  const patch = await fixed(repo, application('api', { path: 'deploy' }), removing([]));
+  expect(patch.edited.toSorted()).toEqual(edited);
+});
