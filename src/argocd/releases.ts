@@ -31,6 +31,11 @@ export const CHANGES = {
   migratesKubectlApply: { since: ['3.1'], says: 'Server-side apply takes over the fields of an earlier kubectl apply' },
   rulesAfterDryRun: { since: ['3.2'], says: 'Server-side diff applies pointers and jq after the dry run' },
   omitsNullTimestamp: { since: ['3.2'], says: 'The diff adds no creationTimestamp: null to claim templates' },
+  keepsEmptiedMaps: {
+    since: ['3.2'],
+    until: '3.6',
+    says: 'A map that a manager rule empties stays empty; in other releases it becomes null, and can differ',
+  },
   optionsOnLive: { since: ['3.3'], says: 'Replace=true and Force=true also count on the live object' },
   restoresUnignored: {
     since: ['3.3.13', '3.4.5'],

@@ -1,4 +1,4 @@
-import { configOf, withChange } from '../../src/argocd/compare/config.ts';
+import { configOf, withChange, withManifest } from '../../src/argocd/compare/config.ts';
 import { createJq } from '../../src/argocd/jq/jq.ts';
 import { schemaFor } from '../../src/kube/schema.ts';
 import { recordedSchemas } from '../support/recordings.ts';
@@ -21,12 +21,21 @@ export const modelInput = (target, live, options) => ({
   target,
   live,
   jq,
-  config: configWith(options),
+  config: withManifest(configWith(options), target),
   schema: schemaFor(target ?? live, recordedSchemas),
 });
 
-export const inputOfLine = ({ target, live, ignoreDifferences, syncOptions, compareOptions, settings, dryRun }) => ({
-  ...modelInput(target, live, { rules: ignoreDifferences, syncOptions, compareOptions, settings }),
+export const inputOfLine = ({
+  target,
+  live,
+  ignoreDifferences,
+  syncOptions,
+  compareOptions,
+  settings,
+  dryRun,
+  version = 'v3.5.1',
+}) => ({
+  ...modelInput(target, live, { rules: ignoreDifferences, syncOptions, compareOptions, settings, version }),
   // The recorder sent git's manifest as written, which can be refused where Argo CD's tidied one is not.
   dryRun: dryRun && dryRun.kind !== 'Status' ? { request: target, outcome: 'accepted', stored: dryRun } : undefined,
 });

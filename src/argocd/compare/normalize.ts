@@ -34,9 +34,10 @@ function withMigratedTracking(
 export function normalizePair(pair: Pair, context: ModelContext): Pair & { readonly hidden: FieldSet } {
   const live = withMigratedTracking(pair, context.config);
   const hidden = hiddenByManagers({ target: pair.target, live }, context);
+  const emptied = context.config.behaviour.keepsEmptiedMaps ? 'stays' : 'null';
   return {
-    target: withoutMembers(pair.target, hidden, context.schema),
-    live: withoutMembers(live, hidden, context.schema),
+    target: withoutMembers(pair.target, hidden, context.schema, emptied),
+    live: withoutMembers(live, hidden, context.schema, emptied),
     hidden,
   };
 }

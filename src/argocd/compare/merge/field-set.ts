@@ -161,18 +161,24 @@ export function changesBetween(before: JsonObject, after: JsonObject, schema: Sc
   return changes;
 }
 
-/** The object without the members. A parent that they leave empty stays. */
-export function withoutMembers<Root extends JsonObject>(root: Root, set: FieldSet, schema: Schema | undefined): Root {
+/** The object without the members. A parent that they leave empty stays so, or becomes null. */
+export function withoutMembers<Root extends JsonObject>(
+  root: Root,
+  set: FieldSet,
+  schema: Schema | undefined,
+  emptied: 'stays' | 'null' = 'stays',
+): Root {
   if (set.size === 0) return root;
   const ancestors = ancestorsOf(set);
   const visit = (member: string, value: Json, place: Schema | undefined): Json | undefined => {
     if (set.has(member)) return undefined;
     if ((member && !ancestors.has(member)) || !isGranular(value, place)) return value;
-    if (isList(value))
-      return mapItems(value, (item) => visit(below(member, itemName(item, place)), item, itemSchema(place)));
-    return mapFields(value as JsonObject, (child, key) =>
-      visit(below(member, `f:${key}`), child, childSchema(place, key)),
-    );
+    const rest = isList(value)
+      ? mapItems(value, (item) => visit(below(member, itemName(item, place)), item, itemSchema(place)))
+      : mapFields(value as JsonObject, (child, key) =>
+          visit(below(member, `f:${key}`), child, childSchema(place, key)),
+        );
+    return emptied === 'null' && Object.keys(rest).length === 0 ? null : rest;
   };
   return visit('', root, schema) as Root;
 }
