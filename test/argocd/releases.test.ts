@@ -52,6 +52,7 @@ it("tells where a release differs from the newest, by the next release of the us
   expect(whens('v3.6.9')).toEqual([]);
   expect(whens('v3.6.1')).toEqual(['needs 3.6.4']);
   expect([...new Set(whens('v3.4.4'))]).toEqual([
+    'until 3.6',
     'needs 3.4.5',
     'needs 3.4.6',
     'needs 3.5',
@@ -100,5 +101,6 @@ it('lists only fields that Kubernetes has', () => {
   // The bundled schemas are of Kubernetes 1.34, and a cluster's own bring the rest.
   expect([...fieldsNewerThan('v2.10.0')].filter((each) => !isKnown(each.split('.')))).toEqual([
     'PodSpec.schedulingGroup',
+    ...fieldsNewerThan('v3.5.1'),
   ]);
 });

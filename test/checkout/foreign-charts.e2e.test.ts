@@ -175,7 +175,9 @@ describeWith(['helm', 'jq'], "someone else's chart", () => {
       'tls.from=given',
       'tls.secretName=tls-existing',
     ]);
-    expect(fixJson(fixes[0]).edits).toMatchObject(Array(3).fill({ op: 'remove', resource: { kind: 'Secret' } }));
+    expect(fixJson(fixes[0]).edits).toMatchObject(
+      ['login', 'tls'].map((name) => ({ op: 'remove', resource: { name } })),
+    );
     expect(renders).toBeLessThan(MOST_RENDERS);
     expect(text).not.toContain('trace');
     expect(text.match(/^ +fix /gm)).toHaveLength(1);

@@ -128,6 +128,7 @@ describe('what changes the answer', () => {
 
 describe('what must not pass for safe', () => {
   const forced = (outcome) => (app) => {
+    app.application.spec.syncPolicy.syncOptions = [];
     const resource = app.resources.find(({ status }) => status === 'OutOfSync');
     resource.live.metadata.annotations[SYNC_OPTIONS] = 'Force=true';
     app.dryRuns = [{ request: resource.target, outcome, message: 'spec: field is immutable' }];
