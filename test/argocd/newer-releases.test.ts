@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { configOf, withChange } from '../../src/argocd/compare/config.ts';
 import { compareResource } from '../../src/argocd/compare/reproduce.ts';
+import { strategyOf } from '../../src/argocd/compare/strategy.ts';
 import { sync } from '../../src/argocd/compare/sync.ts';
 import { BUILT_IN_SCHEMAS, placeOf } from '../../src/kube/schema.ts';
 import { reviewRules } from '../../src/rules/review.ts';
@@ -91,6 +92,22 @@ test.each([
     const config = configWith({ version, rules, syncOptions: ['RespectIgnoreDifferences=true'] });
     const result = sync({ target: widget('new', 1), live: widget('old', 2), config, schema, jq });
     expect(result.sent.spec.servers).toEqual([{ name: 'a', image: sent, port: 2 }]);
+  },
+);
+
+test.each([
+  ['v3.5.1', 'app', undefined, 'structured-merge'],
+  ['v3.6.0', 'app', undefined, 'server-side'],
+  ['v3.6.0', 'app', 'ServerSideDiff=false', 'two-way'],
+  ['v3.5.1', 'object', undefined, 'structured-merge'],
+  ['v3.6.0', 'object', undefined, 'two-way'],
+])(
+  'on %s, with server-side apply on the %s and the option %s, the diff is %s',
+  (version, where, compareOptions, diff) => {
+    const option = 'ServerSideApply=true';
+    const git = deployment({}, {}, where === 'object' ? { 'argocd.argoproj.io/sync-options': option } : {});
+    const config = configWith({ version, compareOptions, syncOptions: where === 'app' ? [option] : [] });
+    expect(strategyOf(config, git, git)).toBe(diff);
   },
 );
 

@@ -1,6 +1,7 @@
 // Which sync options count where, by release.
 import { expect, test } from 'vitest';
 import { applyModeOf, isForced } from '../../src/argocd/compare/strategy.ts';
+import { foreseenRefusal } from '../../src/argocd/foreseen-refusal.ts';
 import { guardOf } from '../../src/argocd/guards.ts';
 import { syncSafety } from '../../src/diagnose/status/safety.ts';
 import { stopLoop } from '../../src/diagnose/status/stop-loop.ts';
@@ -57,6 +58,18 @@ test.each([
 ])('on %s, "%s" in git and "%s" on live force the object: %s', (version, git, live, forced) => {
   const config = configWith({ version, syncOptions: ['Force=true'] });
   expect(isForced(config, { target: annotated(git), live: annotated(live) })).toBe(forced);
+});
+
+test.each([
+  ['v3.0.15', 'Force=true', undefined],
+  ['v3.0.16', 'Force=true', 'force'],
+  ['v3.5.1', 'Force=true', 'force'],
+  ['v3.5.1', 'Force=true,Replace=true', undefined],
+  ['v3.5.1', 'Force=true,ServerSideApply=false', undefined],
+  ['v3.6.0', 'Force=true', undefined],
+])('on %s, "%s" in a server-side app is refused as %s', (version, options, kind) => {
+  const evidence = on(version, evidenceOf([], { spec: { syncPolicy: { syncOptions: ['ServerSideApply=true'] } } }));
+  expect(foreseenRefusal(evidence, annotated(options))?.kind).toBe(kind);
 });
 
 test.each([

@@ -91,6 +91,16 @@ test('reads only the files that recurse, include and exclude select', async () =
   );
 });
 
+test.each([
+  [false, []],
+  [true, ['api']],
+])('with disableExtensionFilter %s, a file with another ending gives %j', async (disableExtensionFilter, names) => {
+  const { workspace } = await checkout({ 'deploy/api.yaml.sealed': DEPLOYMENT });
+  const directory = { disableExtensionFilter };
+  const objects = await renderApp(workspace, application('shop', { path: 'deploy', directory }));
+  expect(objects.map(({ metadata }) => metadata.name)).toEqual(names);
+});
+
 test('an inserted or removed item is not inserted or removed twice', async () => {
   const repo = await checkout({ 'deploy/api.yaml': `${DEPLOYMENT}          args: [a, b, c]\n` });
   await fixed(

@@ -186,6 +186,15 @@ replacements:
     await expect(renderApp((await alone('  - ../prod\n')).workspace, prod)).rejects.toThrow(/form a circle/);
   });
 
+  test('from 3.6, ignoreMissingComponents also skips a folder with no kustomization', async () => {
+    const { workspace } = await alone('', { 'extras/README.md': 'Nothing yet\n' });
+    const kustomize = { components: ['../extras', '../absent'], ignoreMissingComponents: true };
+    const renderOn = (version) =>
+      renderApp(workspace, application('prod', { path: 'prod', kustomize }), { argocd: { version, gaps: [] } });
+    expect(await renderOn('v3.6.0')).toMatchObject([{ kind: 'Deployment' }]);
+    await expect(renderOn('v3.5.1')).rejects.toThrow(/extras/);
+  });
+
   test('without kustomize the patch says that it is unchecked', async () => {
     const repo = await twoOverlays();
     const requests = [{ evidence: await renderedEvidence(repo, prod), fixes: [removing(REPLICAS)] }];

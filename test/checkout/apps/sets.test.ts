@@ -97,10 +97,10 @@ test('refuses a matrix past the limit', async () => {
   expect(gaps).toMatchObject([{ message: expect.stringContaining('more than 20000 apps') }]);
 });
 
-test('names a generator that needs a server, and expands the others', async () => {
-  const { apps, gaps } = await expanded([list({ name: 'listed' }), { clusters: {} }], '{{name}}');
+test.each(['clusters', 'oci'])('names the %s generator, which needs a server, and expands the others', async (kind) => {
+  const { apps, gaps } = await expanded([list({ name: 'listed' }), { [kind]: {} }], '{{name}}');
   expect(apps).toMatchObject([{ id: 'argocd/listed' }]);
   expect(gaps).toMatchObject([
-    { kind: 'unavailable', line: 11, message: expect.stringContaining('clusters generator') },
+    { kind: 'unavailable', line: 11, message: expect.stringContaining(`${kind} generator`) },
   ]);
 });
