@@ -111,16 +111,58 @@ it('names a cluster that does not answer, and still finds what the manifests sho
   expect((await whydrift('predict other --offline', { ...options, env: { KUBECONFIG } })).status).toBe(0);
 });
 
+const recordedRepository = (id, ...folders) => {
+  const repo = scratchFolder();
+  for (const folder of folders)
+    cpSync(`${RECORDINGS}/cases/${id}/repo/${folder}`, `${repo}/${folder}`, { recursive: true });
+  return repo;
+};
+
 it('learns from Argo CD of an app that the checkout does not declare, and sends only reads and dry runs', async () => {
   const { env, requests } = await replayed(['image-mirror']);
-  const repo = scratchFolder();
-  cpSync(`${RECORDINGS}/cases/image-mirror/repo/deploy`, `${repo}/deploy`, { recursive: true });
+  const repo = recordedRepository('image-mirror', 'deploy');
   const { status, stdout } = await whydrift(`predict payments --repo ${repo} -o json`, { env });
   expect([status, JSON.parse(stdout).apps[0].findings]).toMatchObject([
     1,
     [{ writer: { name: 'mirror.example.com' } }],
   ]);
   expect(requests.filter(({ method, query }) => method !== 'GET' && query.get('dryRun') !== 'All')).toEqual([]);
+});
+
+it.each([
+  ['declares', ['deploy', 'argocd'], ''],
+  ['is asked about', ['deploy'], ' quota-hooks'],
+])(
+  'takes a checkout with no remote for the repository of the app that it %s, and no other',
+  async (_, folders, name) => {
+    const { env } = await replayed(['ca-bundle-absent', 'hpa']);
+    const repo = recordedRepository('ca-bundle-absent', ...folders);
+    const { status, stdout } = await whydrift(`predict${name} --repo ${repo} -o json`, { env });
+    expect([status, JSON.parse(stdout).apps]).toMatchObject([0, [{ name: 'quota-hooks', findings: [] }]]);
+  },
+);
+
+it('does not guess which of several repositories a checkout with no remote is', async () => {
+  const { env } = await replayed(['ca-bundle-absent', 'hpa']);
+  const { status, stdout, stderr } = await whydrift(`predict --repo ${recordedRepository('hpa', 'deploy')}`, { env });
+  expect([status, (stdout + stderr).replace(/\s+/g, ' ')]).toEqual([
+    2,
+    expect.stringContaining('no remote tells which it is'),
+  ]);
+});
+
+it("still knows Argo CD's cluster when the app that it asks for has just been deleted", async () => {
+  const { env, world, intercept } = await replayed(['hpa', 'secret-resolved']);
+  const repo = recordedRepository('secret-resolved', 'deploy', 'argocd');
+  const manifest = `${repo}/argocd/billing.yaml`;
+  writeFileSync(manifest, readFileSync(manifest, 'utf8').replace('name: billing', 'name: invoices'));
+  intercept(({ api }) => {
+    if (api !== 'kubernetes') return;
+    world.apps.delete('billing');
+    world.objects = world.objects.filter(({ kind, metadata }) => kind !== 'Application' || metadata.name !== 'billing');
+  });
+  const { stdout } = await whydrift(`predict invoices --repo ${repo} -o json`, { env });
+  expect(JSON.parse(stdout).apps[0].atRevision.notChecked).toContainEqual(expect.stringContaining('may change Secret'));
 });
 
 it('stops the commit that brings drift, as a git hook', async () => {

@@ -8,12 +8,11 @@ import type { Place } from '../../checkout/places.ts';
 import { checkoutsOf } from '../../checkout/workspace.ts';
 import { type Application, type AppSource, appKey, sourcesOf } from '../../evidence/application.ts';
 import { nameOf } from '../../kube/resource.ts';
-import { isSameApp } from '../../sources/destination/destination.ts';
 import { appMatcher, destinationOf, findApp } from '../../sources/select.ts';
 import type { AppFilter } from '../../sources/source.ts';
 import { describeError } from '../../util/errors.ts';
-import { groupsOf } from '../../util/group-by.ts';
 import { dig, equal, isObject } from '../../util/json.ts';
+import { declaredElsewhere } from './elsewhere.ts';
 import { type App, projectIn, settingsIn, type Tree } from './tree.ts';
 
 /** A new app has no `before`, and a deleted one no `after`. */
@@ -44,25 +43,6 @@ export interface Selection {
 export interface Change {
   readonly base: Tree;
   readonly changed: readonly Place[];
-}
-
-/** The apps that are declared elsewhere, and take their manifests from this checkout. */
-async function declaredElsewhere(
-  head: Tree,
-  change: Change | undefined,
-  deployed: readonly Application[],
-): Promise<App[]> {
-  const declared = groupsOf(
-    [...head.apps, ...(change?.base.apps ?? [])],
-    ({ application }) => application.metadata.name,
-  );
-  const apps = deployed
-    .filter((each) => !declared.get(each.metadata.name)?.some(({ application }) => isSameApp(application, each)))
-    .map(({ metadata, spec }) => ({ metadata, spec }));
-  const checkouts = await Promise.all(apps.map((each) => checkoutsOf(head.context.workspace, each)));
-  return apps
-    .filter((_, index) => checkouts[index]?.some(Boolean))
-    .map((application) => ({ id: appKey(application), application, owners: [] }));
 }
 
 async function touchedBy(head: Tree, { base, changed }: Change, pairs: readonly Pair[]): Promise<Pair[]> {
@@ -144,8 +124,9 @@ export async function select(
   change: Change | undefined,
   wanted: { readonly names: readonly string[]; readonly filter: AppFilter; readonly deployed: readonly Application[] },
 ): Promise<Selection> {
-  const { names, filter, deployed } = wanted;
-  const elsewhere = await declaredElsewhere(head, change, deployed);
+  const { names, filter } = wanted;
+  const declared = [...head.apps, ...(change?.base.apps ?? [])].map(({ application }) => application);
+  const { apps: elsewhere, problems } = await declaredElsewhere(head.context.workspace, declared, wanted);
   const earlier = new Map<string, App>(change && [...change.base.apps, ...elsewhere].map((app) => [app.id, app]));
   const all = [...head.apps, ...elsewhere];
   const present = new Set(all.map(({ id }) => id));
@@ -174,6 +155,10 @@ export async function select(
     all,
     isOneDestination: new Set(meant.map((pair) => destinationOf(appIn(pair).application))).size === 1,
     unknownNames,
-    problems: [...gaps.map(problemOf), ...(isAboutAll && change ? await unmatched(head, change) : [])],
+    problems: [
+      ...gaps.map(problemOf),
+      ...(isAboutAll ? problems : []),
+      ...(isAboutAll && change ? await unmatched(head, change) : []),
+    ],
   };
 }

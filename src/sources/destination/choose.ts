@@ -5,7 +5,7 @@ import { textAt } from '../../util/json.ts';
 import { ARGO_API } from '../core/installation.ts';
 import { versionOf } from '../kubernetes/cluster-evidence.ts';
 import type { Clusters } from '../kubernetes/clusters.ts';
-import { isArgoCluster } from '../kubernetes/confirm.ts';
+import { holdsApplication } from '../kubernetes/confirm.ts';
 import { type Cluster, resourcesOf } from '../kubernetes/discovery.ts';
 import type { SourceOptions } from '../options.ts';
 import { destinationOf, IN_CLUSTER, sameAddress } from '../select.ts';
@@ -13,11 +13,18 @@ import { clusterRecordOf } from '../server/destination.ts';
 import type { Argo } from './argo.ts';
 
 /** By an Application's UID where a login gives one. Otherwise, as in core mode, any cluster that has Argo CD is taken. */
-export async function runsArgo(cluster: Cluster, argo: Argo | undefined): Promise<boolean> {
+async function askForArgo(cluster: Cluster, argo: Argo | undefined): Promise<boolean> {
   const [witness] = argo?.applications ?? [];
-  if (witness) return isArgoCluster(cluster, witness);
-  return (await resourcesOf(cluster, ARGO_API)).some(({ kind }) => kind === 'Application');
+  if (!argo || !witness) return (await resourcesOf(cluster, ARGO_API)).some(({ kind }) => kind === 'Application');
+  if (await holdsApplication(cluster, witness)) return true;
+  // An app that was deleted since it was listed is missing from every cluster.
+  const applications = await argo.source.listApps();
+  const isGone = applications.every(({ metadata }) => metadata.uid !== witness.metadata.uid);
+  return isGone && askForArgo(cluster, { ...argo, applications });
 }
+
+export const runsArgo = (cluster: Cluster, argo: Argo | undefined): Promise<boolean> =>
+  cluster.cache.get('runs argocd', () => askForArgo(cluster, argo));
 
 interface Choice {
   readonly options: SourceOptions;

@@ -50,12 +50,12 @@ async function askAboutArgo(cluster: Cluster, { metadata }: Application): Promis
   return events.some((event) => textAt(event, 'involvedObject', 'uid') === uid) ? ['same'] : answers;
 }
 
+export const holdsApplication = async (cluster: Cluster, application: Application): Promise<boolean> =>
+  (await askAboutArgo(cluster, application).catch(() => [])).at(-1) === 'same';
+
 /** Asked once for each cluster, since the answer is the same for every app. */
 export const isArgoCluster = (cluster: Cluster, application: Application): Promise<boolean> =>
-  cluster.cache.get(
-    'is argocd',
-    async () => (await askAboutArgo(cluster, application).catch(() => [])).at(-1) === 'same',
-  );
+  cluster.cache.get('is argocd', () => holdsApplication(cluster, application));
 
 /** A Secret is never asked for, not even its metadata. */
 function witnessesOf({ resources }: AppEvidence): KubeObject[] {
