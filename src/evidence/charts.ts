@@ -2,6 +2,8 @@
 
 import type { ResourceRef } from '../kube/resource.ts';
 
+export const CERT_MANAGER = 'cert-manager.io/v1';
+
 export interface ChartValue {
   /** The position among the app's sources. */
   readonly source: number;

@@ -221,6 +221,12 @@ describeWith(['helm', 'jq'], "someone else's chart", () => {
     expect(fixes[0].steps[0].command).toContain('--prune');
   });
 
+  test('does not, where the cluster lacks one of the kinds that the chart would then have', async () => {
+    const apiResources = [{ group: 'cert-manager.io', version: 'v1', kind: 'Issuer', plural: 'issuers' }];
+    const { fixes } = await diagnosed(WEBHOOK, { cluster: { ...WITH_CERT_MANAGER, apiResources } });
+    expect(fixes).toMatchObject([{ kind: 'ignore', check: { verdict: 'holds' } }]);
+  });
+
   test('otherwise gets rules for the certificate and its CA together, and keeps its webhook', async () => {
     const { fixes, text, exported } = await diagnosed(WEBHOOK);
     expect(fixes).toMatchObject([{ kind: 'ignore', check: { verdict: 'holds' } }]);

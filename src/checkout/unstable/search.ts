@@ -3,7 +3,8 @@
 
 import { isHook } from '../../argocd/hooks.ts';
 import { nameOfCopy } from '../../diagnose/fixes/steady-values.ts';
-import type { SteadyValues } from '../../evidence/charts.ts';
+import { CERT_MANAGER, type SteadyValues } from '../../evidence/charts.ts';
+import { isServed } from '../../evidence/served.ts';
 import { withValueAt } from '../../kube/path.ts';
 import { isSecret, type KubeObject, refOf, sameResource } from '../../kube/resource.ts';
 import type { JsonObject } from '../../util/json.ts';
@@ -60,7 +61,9 @@ async function confirm(
 ): Promise<Found | undefined> {
   const { release, before, random } = search;
   const after = (await tryOut(search, settings))?.objects;
-  if (!after) return undefined;
+  const canBeApplied = (object: KubeObject): boolean =>
+    before.some(({ kind }) => kind === object.kind) || isServed(object, release.site.context.cluster);
+  if (!after?.every(canBeApplied)) return undefined;
   const again = async (): Promise<KubeObject[]> =>
     compared(await renderRelease(release, { values: asValues(settings), again: true }));
   search.left--;
@@ -151,7 +154,7 @@ export async function findSteadyValues(source: Source, draft: Draft): Promise<Fo
   const { blanks, testedBlanks, switches } = choicesIn(release.chart, values, templates);
 
   // cert-manager renews what it issues, and a copy expires, so it goes first where the cluster has it.
-  const hasCertManager = source.site.context.cluster?.apiVersions?.includes('cert-manager.io/v1');
+  const hasCertManager = source.site.context.cluster?.apiVersions?.includes(CERT_MANAGER);
   const alone = switches.filter((each) => (isForCertManager(each) ? hasCertManager : secrets.length === 0));
   for (const setting of alone) {
     const found = await confirm(search, [setting]);

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasFailed } from '../../argocd/activity.ts';
 import type { Application } from '../../evidence/application.ts';
+import { CERT_MANAGER } from '../../evidence/charts.ts';
 import type {
   AppEvidence,
   ArgoEvidence,
@@ -52,8 +53,10 @@ function wantedBy({ resources, hooks = [] }: AppEvidence, depth: Depth): Wanted 
   const objectsOf = (some: readonly ResourceEvidence[]) => some.flatMap(({ target, live }) => target ?? live ?? []);
   const needsSchema = (resource: ResourceEvidence): boolean =>
     depth === 'audit' || differs(resource) || objectsOf([resource]).some((each) => !schemaIn(BUILT_IN_SCHEMAS, each));
+  const used = [...objectsOf(resources), ...hooks].map(({ apiVersion }) => apiVersion);
   return {
-    apiVersions: [...new Set([...objectsOf(resources), ...hooks].map(({ apiVersion }) => apiVersion))],
+    // The fix for a chart's random certificate may bring cert-manager's kinds.
+    apiVersions: [...new Set(resources.some(differs) ? [...used, CERT_MANAGER] : used)],
     schemas: [...new Set(objectsOf(resources.filter(needsSchema)).map(({ apiVersion }) => apiVersion))],
   };
 }
