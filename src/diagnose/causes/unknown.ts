@@ -111,6 +111,15 @@ function describeObject(explanation: ObjectExplanation<Unplaced>): Wording {
         headline: `Argo CD says that ${object} is missing, but the cluster has it. Argo CD's view is out of date.`,
         facts: [fact(true, 'The cluster has it', 'a dry run finds the object there')],
       };
+    case 'outdated':
+      return {
+        summary: `Argo CD has an old copy of ${object}`,
+        headline: `Argo CD compares an older ${object} than the cluster has. Its view is out of date.`,
+        facts: [
+          fact(true, 'The cluster has a newer one', "a dry run finds the last sync's write, which the copy lacks"),
+        ],
+        notes: ['After a sync of CRDs, Argo CD needs some seconds to catch up.'],
+      };
     case 'deleted':
       return {
         summary: `${object} was deleted; cannot tell by whom`,

@@ -5,7 +5,7 @@ import { mayBeTheServers } from '../writer/admission-writer.ts';
 import { type AttributedField, nobody, writer } from '../writer/attribution.ts';
 import { withWriters } from '../writer/writer.ts';
 import { type FieldExplanation, lasting, type Placement, untilSync } from './explanation.ts';
-import { type FieldFacts, isScaledToZero } from './facts.ts';
+import { type FieldFacts, isScaledToZero, wasAppliedServerSide } from './facts.ts';
 import { inFailedApply, inGit } from './in-git.ts';
 import { inRender } from './in-render.ts';
 import { inRule } from './in-rule.ts';
@@ -23,6 +23,9 @@ function afterApply(field: AttributedField): Placement {
   if (stage === 'admission' && !(who.type === 'api-server' && who.confidence === 'possible')) {
     // With no dry run to show it, a rewritten value is not the API server's doing just because no webhook matches today.
     const isGone = who.type === 'api-server' && dryRun === 'silent' && !mayBeTheServers(field) && !spellingOf(field);
+    // What a webhook adds, the applier does not own. It does own a default that it took over from a client-side apply.
+    if (isGone && field.git === undefined && wasAppliedServerSide(field))
+      return untilSync({ at: 'unknown', seen: 'field' }, nobody('possible'));
     if (isGone) return lasting({ at: 'admission', isGone }, writer('webhook', null, 'possible'));
     return { origin: { at: 'admission' }, writer: who, settledBySync: dryRun === 'keeps-git' };
   }

@@ -19,6 +19,7 @@ import { lasting, type ObjectExplanation, type Placement } from './explanation.t
 import { refused, refusedInLastSync } from './in-apply.ts';
 import { copiedMark, markOfOtherApp } from './in-tracking.ts';
 import type { InDeletion, Unplaced } from './origin.ts';
+import { outdatedCopy } from './outdated.ts';
 import { renamedByRender } from './renamed.ts';
 
 function forbidden({ app }: Evidence, resource: ResourceEvidence): Refusal | undefined {
@@ -84,7 +85,7 @@ function place(evidence: Evidence, resource: ResourceEvidence): Placed | undefin
   if (refusal) return refused(refusal);
   const held = live && (heldByFinalizer(live) ?? markOfOtherApp(evidence, resource));
   if (held) return held;
-  if (target && live) return undefined;
+  if (target && live) return outdatedCopy(evidence, { ...resource, target, live });
   return (
     refusedInLastSync(evidence, resource) ??
     renamedByRender(evidence, resource) ??

@@ -94,6 +94,8 @@ export interface Unplaced {
     | 'deleted'
     /** Argo CD misses an object that the cluster has. */
     | 'overlooked'
+    /** Argo CD compares a copy that the cluster has since replaced. */
+    | 'outdated'
     | 'no-difference'
     | 'no-comparison'
     /** Only what was last applied is known of the object, and it shows no difference. */
