@@ -17,6 +17,7 @@ import { unfolded } from './findings/lookup.ts';
 import type { Fix, FixKind, Proposal } from './fixes/fix.ts';
 import { preferred, recommendedAmong } from './fixes/recommend.ts';
 import { withSideEffects, withSyncStep } from './fixes/side-effects.ts';
+import { syncingAfter } from './fixes/steady-values.ts';
 import type { Subject } from './fixes/subject.ts';
 import { checkProposal } from './simulate/check.ts';
 import type { Situation } from './simulate/scenario.ts';
@@ -86,6 +87,18 @@ function withSharedFixes<Planned extends { readonly fixes: readonly Fix[] }>(pla
   return planned.map((each) => ({ ...each, fixes: each.fixes.map(shared) }));
 }
 
+/** A fix for a random render shares its sync with the other recommended ones. */
+function withOneSync<Planned extends { readonly fixes: readonly Fix[] }>(
+  evidence: Evidence,
+  planned: readonly Planned[],
+): readonly Planned[] {
+  const values = planned.flatMap(({ fixes }) => fixes).find(({ steady, recommended }) => steady && recommended);
+  if (!values) return planned;
+  const ordered = (fix: Fix): Fix =>
+    fix.recommended && fix.steps ? { ...fix, steps: syncingAfter(evidence, values, fix.steps) } : fix;
+  return planned.map((each) => ({ ...each, fixes: each.fixes.map(ordered) }));
+}
+
 function proposalsFor(diagnosis: Diagnosis, subject: Subject): Proposal[] {
   const { evidence, findings, jq } = subject;
   return (causeNamed(findings[0].cause)?.propose(subject) ?? []).map((proposal) =>
@@ -122,7 +135,8 @@ export function checkDraft(draft: Draft, evidence: Evidence, { jq }: { readonly 
     proposed.flatMap(({ proposals }) => proposals.flatMap(expressionsIn)),
     proposed[0]?.resource?.live ?? {},
   );
-  const planned = withSharedFixes(proposed.map((each) => ({ ...each, fixes: checkedFixes(diagnosis, each, jq) })));
+  const checked = proposed.map((each) => ({ ...each, fixes: checkedFixes(diagnosis, each, jq) }));
+  const planned = withSharedFixes(withOneSync(evidence, checked));
   const fixesOf = new Map(planned.flatMap(({ findings, fixes }) => findings.map((finding) => [finding, fixes])));
   const manifests = planned.map((each) =>
     editedManifest(

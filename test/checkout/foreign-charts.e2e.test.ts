@@ -43,7 +43,10 @@ ${pod}`,
   );
 
 /** `copied` puts the chart into the checkout, with these lines of Chart.yaml. `write` changes what is live. */
-async function diagnosed(files, { copied = undefined, cluster = undefined, spec = {}, write = (live) => live } = {}) {
+async function diagnosed(
+  files,
+  { copied = undefined, cluster = undefined, spec = {}, write = (live) => live, ahead = false } = {},
+) {
   const chart = { 'Chart.yaml': { ...CHART, ...copied }, 'templates/secret.yaml': '', ...files };
   const source = copied ? { repoURL: REMOTE, path: 'shop' } : PULLED;
   const declared = {
@@ -57,7 +60,7 @@ async function diagnosed(files, { copied = undefined, cluster = undefined, spec 
   const repo = await checkout({ 'app.yaml': declared, ...Object.fromEntries(inGit) }, { chartDir });
   const [first, second] = [await renderApp(repo.workspace, declared), await renderApp(repo.workspace, declared)];
   const pairs = second.map((target, at) => [target, write(synced(first[at], spec))]);
-  const given = { ...evidenceOf(pairs, { spec: declared.spec, status: { sourceType: 'Helm' } }), cluster };
+  const given = { ...evidenceOf(pairs, { spec: declared.spec, ahead, status: { sourceType: 'Helm' } }), cluster };
   const evidence = await renderingTwice({ gather: async () => given }, repo.workspace).gather(given.app.application);
   const plan = await planOf(evidence);
   const app = await withCheckout(plan, { listApps: async () => [declared] }, repo.workspace, true);
@@ -236,6 +239,13 @@ describeWith(['helm', 'jq'], "someone else's chart", () => {
     ]);
     expect(text).not.toContain('LS0tLS1');
     expect((await exported('ignore')).text).toContain('+    - group: admissionregistration.k8s.io');
+  });
+
+  test('has the fix of a missing object wait for the values, and prune with them', async () => {
+    const files = { ...WEBHOOK, 'templates/settings.yaml': object('v1', 'ConfigMap', 'settings', 'data: {a: b}') };
+    const write = (live) => (live.kind === 'ConfigMap' ? null : live);
+    const { fixes } = await diagnosed(files, { cluster: WITH_CERT_MANAGER, write, ahead: true });
+    expect(fixes.map(({ steps }) => steps.at(-1).command)).toEqual(Array(2).fill('argocd app sync shop --prune'));
   });
 
   test('gets an option where no value declares a default', async () => {

@@ -78,6 +78,14 @@ export function steadySteps(place: Place, { copies, removed }: SteadyValues): Pi
   };
 }
 
+/** Before the values are in, a sync of the whole app makes up new secrets. Afterwards it must prune the old ones. */
+export function syncingAfter(place: Place, values: Proposal, steps: readonly Instruction[]): Instruction[] {
+  const plain = inContext(place, argocdApp('sync', place.app.application));
+  const [prune] = values.steps ?? [];
+  const text = `Apply "${values.title}" first, or a sync writes new random values. ${prune?.text ?? 'Then sync.'}`;
+  return steps.map((step) => (step.command === plain ? { text, command: prune?.command ?? plain } : step));
+}
+
 const liveSecret = (evidence: Evidence, ref: ResourceRef) =>
   resourceIn(evidence, { ...ref, namespace: namespaceOf(evidence, ref) })?.live;
 
