@@ -50,7 +50,10 @@ function sourcesAt(draft: Draft, site: Site): Source[] {
   if (isChartSource(site.spec)) return [helmSource(site)];
   if (site.spec.ref && !site.spec.path) return [];
   if (!directory) {
-    return [otherSource(site, `There is no checkout of ${repositoryName(site.spec.repoURL)}; name one with --repo.`)];
+    const isAmbiguous =
+      site.context.workspace.checkouts.filter(({ named, remotes }) => named && !remotes.length).length > 1;
+    const next = isAmbiguous ? 'name one with --repo, and add the remote there' : 'name one with --repo';
+    return [otherSource(site, `There is no checkout of ${repositoryName(site.spec.repoURL)}; ${next}.`)];
   }
   if (kindAt(directory) !== 'directory') return [otherSource(site, `${directory.root} has no ${directory.file}.`)];
   const spec = specOf(draft, site);

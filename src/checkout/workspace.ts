@@ -1,12 +1,13 @@
 // The checkouts that the user offers, and which of them holds an app's source.
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { join, posix, resolve } from 'node:path';
+import { join, posix, resolve, sep } from 'node:path';
 import { type Application, type AppSource, gitSourcesOf, qualifiedName, revisionsOf } from '../evidence/application.ts';
 import { UserError } from '../util/errors.ts';
 import { fileError } from '../util/files.ts';
 import { listAt } from '../util/json.ts';
+import { oncePer } from '../util/once-per.ts';
 import { series } from '../util/words.ts';
-import { git, repositoryName } from './git.ts';
+import { filesHolding, git, repositoryName } from './git.ts';
 
 export interface Checkout {
   readonly root: string;
@@ -84,6 +85,25 @@ function pathsOf(app: Application, { path, ref }: AppSource): string[] {
   return [...(path ? [path] : []), ...referenced].map((each) => posix.normalize(each));
 }
 
+export const isCloneOrFork = ({ remotes }: Checkout, repository: string): boolean =>
+  remotes.some((remote) => posix.basename(remote) === posix.basename(repository));
+
+const addressesIn = oncePer((_: Checkout) => new Map<string, Promise<string[]>>());
+
+/** A repository that declares its own apps has its address in them. */
+async function onlyOneNaming(checkouts: readonly Checkout[], address: string): Promise<Checkout | undefined> {
+  const pattern = `${address.replace(/[^\w:/@-]/g, '.')}([^[:alnum:]_-]|$)`;
+  const files = await Promise.all(
+    checkouts.map((checkout) => {
+      const found = addressesIn(checkout).get(address) ?? filesHolding(checkout, pattern, []);
+      addressesIn(checkout).set(address, found);
+      return found;
+    }),
+  );
+  const [only, another] = checkouts.filter((_, index) => files[index]?.length);
+  return another ? undefined : only;
+}
+
 async function checkoutFor(workspace: Workspace, app: Application, index: number): Promise<Checkout | undefined> {
   const source = gitSourcesOf(app.spec)[index];
   if (!source?.repoURL || isChartSource(source)) return undefined;
@@ -98,9 +118,12 @@ async function checkoutFor(workspace: Workspace, app: Application, index: number
     if ((await git(checkout.root, 'cat-file', '-e', commit)) !== undefined) return checkout;
   }
   // Many repositories have a deploy/, so a path counts only where no remote says that this is another one.
-  const mayBeIt = ({ remotes }: Checkout): boolean =>
-    remotes.length === 0 || remotes.some((remote) => posix.basename(remote) === posix.basename(name));
-  return named.find((each) => mayBeIt(each) && pathsOf(app, source).some((path) => existsSync(join(each.root, path))));
+  const mayBeIt = (checkout: Checkout): boolean => checkout.remotes.length === 0 || isCloneOrFork(checkout, name);
+  const byPath = named.filter(
+    (each) => mayBeIt(each) && pathsOf(app, source).some((path) => existsSync(join(each.root, path))),
+  );
+  const outermost = byPath.filter(({ root }) => !byPath.some((other) => root.startsWith(other.root + sep)));
+  return outermost.length > 1 ? onlyOneNaming(outermost, source.repoURL) : outermost[0];
 }
 
 export const checkoutsOf = (workspace: Workspace, app: Application): Promise<(Checkout | undefined)[]> =>

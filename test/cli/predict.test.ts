@@ -142,12 +142,27 @@ it.each([
   },
 );
 
-it('does not guess which of several repositories a checkout with no remote is', async () => {
-  const { env } = await replayed(['ca-bundle-absent', 'hpa']);
-  const { status, stdout, stderr } = await whydrift(`predict --repo ${recordedRepository('hpa', 'deploy')}`, { env });
-  expect([status, (stdout + stderr).replace(/\s+/g, ' ')]).toEqual([
-    2,
-    expect.stringContaining('no remote tells which it is'),
+it.each(['predict', 'export --predict'])(
+  '%s does not guess which repository a checkout with no remote is',
+  async (command) => {
+    const { env } = await replayed(['hpa']);
+    const { status, stdout, stderr } = await whydrift(
+      `${command} --repo ${recordedRepository('ca-bundle-absent', 'deploy')}`,
+      { env },
+    );
+    expect([status, (stdout + stderr).replace(/\s+/g, ' ')]).toEqual([
+      2,
+      expect.stringContaining('no remote that says it is theirs'),
+    ]);
+  },
+);
+
+it('renders each app from the checkout that declares it, where several have its path', async () => {
+  const repos = ['hpa', 'ca-bundle-absent'].map((id) => `--repo ${recordedRepository(id, 'deploy', 'argocd')}`);
+  const { stdout } = await whydrift(`predict ${repos.join(' ')} --offline -o json`);
+  expect(JSON.parse(stdout).apps).toMatchObject([
+    { name: 'checkout', findings: [{ cause: 'autoscaler' }] },
+    { name: 'quota-hooks', findings: [] },
   ]);
 });
 

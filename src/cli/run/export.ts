@@ -171,6 +171,8 @@ async function exportPredicted(names: readonly string[], options: ExportOptions)
   return withPredictions(names, options, ({ apps, applications, problems, ...rest }) => {
     for (const { message } of problems) warn(message);
     const plans = apps.flatMap((app) => narrowedPlan(app, options) ?? []);
+    if (problems.length > 0 && plans.length === 0)
+      throw new UserError('Nothing to export, but not every app was examined.');
     const source = { listApps: async () => applications };
     return exportFrom({ ...rest, plans, source }, names, { ...options, repo: options.repo ?? ['.'] });
   });

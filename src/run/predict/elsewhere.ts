@@ -1,7 +1,7 @@
 // The apps that Argo CD has and the checkout does not declare, but that take their manifests from it.
 
 import { repositoryName } from '../../checkout/git.ts';
-import { type Checkout, checkoutsOf, type Workspace } from '../../checkout/workspace.ts';
+import { type Checkout, checkoutsOf, isCloneOrFork, type Workspace } from '../../checkout/workspace.ts';
 import { type Application, appKey, gitSourcesOf } from '../../evidence/application.ts';
 import { isSameApp } from '../../sources/destination/destination.ts';
 import { groupsOf } from '../../util/group-by.ts';
@@ -40,7 +40,7 @@ export async function declaredElsewhere(
   const found = await matchesOf(workspace, others);
   const isNamed = ({ application }: Match): boolean =>
     names.includes(application.metadata.name) || names.includes(appKey(application));
-  const isRemote = ({ checkout, repository }: Match): boolean => checkout.remotes.includes(repository);
+  const isRemote = ({ checkout, repository }: Match): boolean => isCloneOrFork(checkout, repository);
   // Many repositories have a deploy/. Without a remote, the apps that are declared or named say which one this is.
   const certain = [
     ...found.filter((each) => isRemote(each) || isNamed(each)),
@@ -50,11 +50,10 @@ export async function declaredElsewhere(
   const problems: { readonly message: string }[] = [];
   for (const [checkout, matches] of groupsOf(found, (each) => each.checkout)) {
     const known = repositoriesOf(certain.filter((each) => each.checkout === checkout));
-    const repositories = known.length > 0 ? known : repositoriesOf(matches);
-    if (known.length === 0 && repositories.length > 1) {
-      const doubt = `${checkout.root} has paths of the apps from ${someOf(repositories)}, and no remote tells which it is.`;
-      problems.push({ message: `${doubt} Name the apps, or add it with "git remote add".` });
-    } else for (const each of matches) if (repositories.includes(each.repository)) apps.add(each.application);
+    for (const each of matches) if (known.includes(each.repository)) apps.add(each.application);
+    if (known.length > 0) continue;
+    const doubt = `${checkout.root} has paths of the apps from ${someOf(repositoriesOf(matches))}, but no remote that says it is theirs.`;
+    problems.push({ message: `${doubt} Name the apps, or add it with "git remote add".` });
   }
   return { apps: [...apps].map((application) => ({ id: appKey(application), application, owners: [] })), problems };
 }
