@@ -17,7 +17,7 @@ import { unfolded } from './findings/lookup.ts';
 import type { Fix, FixKind, Proposal } from './fixes/fix.ts';
 import { preferred, recommendedAmong } from './fixes/recommend.ts';
 import { withSideEffects, withSyncStep } from './fixes/side-effects.ts';
-import { syncingAfter } from './fixes/steady-values.ts';
+import { afterValues } from './fixes/steady-values.ts';
 import type { Subject } from './fixes/subject.ts';
 import { checkProposal } from './simulate/check.ts';
 import type { Situation } from './simulate/scenario.ts';
@@ -94,8 +94,7 @@ function withOneSync<Planned extends { readonly fixes: readonly Fix[] }>(
 ): readonly Planned[] {
   const values = planned.flatMap(({ fixes }) => fixes).find(({ steady, recommended }) => steady && recommended);
   if (!values) return planned;
-  const ordered = (fix: Fix): Fix =>
-    fix.recommended && fix.steps ? { ...fix, steps: syncingAfter(evidence, values, fix.steps) } : fix;
+  const ordered = (fix: Fix): Fix => (fix.recommended ? { ...fix, ...afterValues(evidence, values, fix) } : fix);
   return planned.map((each) => ({ ...each, fixes: each.fixes.map(ordered) }));
 }
 

@@ -11,7 +11,7 @@ import { renderText } from '../../src/output/render/text.ts';
 import { PLAIN } from '../../src/output/terminal.ts';
 import { forDiagnosis, MOST_RENDERS, renderingTwice } from '../../src/run/render-twice.ts';
 import { planOf, recommended } from '../support/diagnosing.ts';
-import { evidenceOf, synced, writtenBy } from '../support/objects.ts';
+import { evidenceOf, manifest, synced, writtenBy } from '../support/objects.ts';
 import { describeWith } from '../support/programs.ts';
 import { checkout, REMOTE, scratch, writeFiles } from './checkouts.ts';
 
@@ -45,7 +45,7 @@ ${pod}`,
 /** `copied` puts the chart into the checkout, with these lines of Chart.yaml. `write` changes what is live. */
 async function diagnosed(
   files,
-  { copied = undefined, cluster = undefined, spec = {}, write = (live) => live, ahead = false } = {},
+  { copied = undefined, cluster = undefined, spec = {}, write = (live) => live, ahead = false, leftovers = [] } = {},
 ) {
   const chart = { 'Chart.yaml': { ...CHART, ...copied }, 'templates/secret.yaml': '', ...files };
   const source = copied ? { repoURL: REMOTE, path: 'shop' } : PULLED;
@@ -60,7 +60,14 @@ async function diagnosed(
   const repo = await checkout({ 'app.yaml': declared, ...Object.fromEntries(inGit) }, { chartDir });
   const [first, second] = [await renderApp(repo.workspace, declared), await renderApp(repo.workspace, declared)];
   const pairs = second.map((target, at) => [target, write(synced(first[at], spec))]);
-  const given = { ...evidenceOf(pairs, { spec: declared.spec, ahead, status: { sourceType: 'Helm' } }), cluster };
+  const given = {
+    ...evidenceOf([...pairs, ...leftovers.map((each) => [null, synced(each)])], {
+      spec: declared.spec,
+      ahead,
+      status: { sourceType: 'Helm' },
+    }),
+    cluster,
+  };
   const evidence = await renderingTwice({ gather: async () => given }, repo.workspace).gather(given.app.application);
   const plan = await planOf(evidence);
   const app = await withCheckout(plan, { listApps: async () => [declared] }, repo.workspace, true);
@@ -246,6 +253,16 @@ describeWith(['helm', 'jq'], "someone else's chart", () => {
     const write = (live) => (live.kind === 'ConfigMap' ? null : live);
     const { fixes } = await diagnosed(files, { cluster: WITH_CERT_MANAGER, write, ahead: true });
     expect(fixes.map(({ steps }) => steps.at(-1).command)).toEqual(Array(2).fill('argocd app sync shop --prune'));
+    expect(fixes[1].first[0].text).toContain(fixes[0].title);
+  });
+
+  test('is not promised where its prune would delete a volume claim too', async () => {
+    const leftovers = [manifest('v1', 'PersistentVolumeClaim', 'data', { spec: {} })];
+    const { app } = await diagnosed(WEBHOOK, { cluster: WITH_CERT_MANAGER, leftovers, ahead: true });
+    const { first, check } = app.findings.flatMap(({ fixes }) => fixes).find(({ steady }) => steady);
+    expect([first[0].text, check.summary]).toEqual(
+      Array(2).fill(expect.stringContaining('PersistentVolumeClaim shop/data')),
+    );
   });
 
   test('gets an option where no value declares a default', async () => {

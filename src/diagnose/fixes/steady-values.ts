@@ -2,11 +2,12 @@
 
 import { guardOf } from '../../argocd/guards.ts';
 import { unlistedKind } from '../../argocd/project.ts';
+import { holdsData } from '../../argocd/stored-data.ts';
 import type { SecretCopy, SteadyValues } from '../../evidence/charts.ts';
-import type { Evidence } from '../../evidence/evidence.ts';
+import type { Evidence, ResourceEvidence } from '../../evidence/evidence.ts';
 import { resourceIn } from '../../evidence/lookup.ts';
 import { describePath } from '../../kube/path.ts';
-import type { ResourceRef } from '../../kube/resource.ts';
+import { describeResource, type ResourceRef } from '../../kube/resource.ts';
 import { jqLiteral } from '../../rules/jq-path.ts';
 import { shellCommand } from '../../util/escape.ts';
 import { groupBy } from '../../util/group-by.ts';
@@ -79,12 +80,24 @@ export function steadySteps(place: Place, { copies, removed }: SteadyValues): Pi
 }
 
 /** Before the values are in, a sync of the whole app makes up new secrets. Afterwards it must prune the old ones. */
-export function syncingAfter(place: Place, values: Proposal, steps: readonly Instruction[]): Instruction[] {
-  const plain = inContext(place, argocdApp('sync', place.app.application));
+export function afterValues(place: Place, values: Proposal, fix: Proposal): Pick<Proposal, 'first' | 'steps'> {
+  const sync = (...flags: string[]): string => inContext(place, argocdApp('sync', place.app.application, ...flags));
+  const { first = [], steps = [] } = fix;
+  if (fix.steady || !steps.some(({ command }) => command === sync() || command === sync('--prune'))) return {};
   const [prune] = values.steps ?? [];
-  const text = `Apply "${values.title}" first, or a sync writes new random values. ${prune?.text ?? 'Then sync.'}`;
-  return steps.map((step) => (step.command === plain ? { text, command: prune?.command ?? plain } : step));
+  return {
+    first: [{ text: `Apply "${values.title}", or a sync writes new random values.` }, ...first],
+    steps: steps.map((step) => (step.command === sync() && prune) || step),
+  };
 }
+
+/** What the prune of the old Secrets would take along. */
+const alsoPruned = (evidence: Evidence, { removed }: SteadyValues): ResourceEvidence[] =>
+  removed.length > 0
+    ? evidence.app.resources.filter(
+        ({ target, live, status }) => !target && status === 'OutOfSync' && guardOf('Prune', evidence, live) !== 'false',
+      )
+    : [];
 
 const liveSecret = (evidence: Evidence, ref: ResourceRef) =>
   resourceIn(evidence, { ...ref, namespace: namespaceOf(evidence, ref) })?.live;
@@ -107,12 +120,18 @@ export function steadyValues(evidence: Evidence): Proposal | undefined {
   const originals = copies.flatMap(({ of, extra }) => [of, ...extra.map(({ secret }) => ({ ...of, name: secret }))]);
   if (!originals.every((ref) => liveSecret(evidence, ref))) return undefined;
   const hasCertificate = copies.some(({ of }) => 'tls.crt' in Object(liveSecret(evidence, of)?.data));
+  const { first = [], steps } = steadySteps(evidence, steady);
+  const others = alsoPruned(evidence, steady).map(({ ref }) => describeResource(ref));
   return {
     kind: 'git',
     title: titleOf(steady),
     reason: `With these values the chart makes nothing up${copies.length ? ', and the Pods keep the secrets that they have' : ''}.`,
     steady,
-    ...steadySteps(evidence, steady),
+    first: [
+      ...(others.length > 0 ? [{ text: `Settle ${someOf(others)}, which the prune would delete too.` }] : []),
+      ...first,
+    ],
+    steps,
     warnings: [
       copies.length > 0 && 'The copies stay outside git, so back them up. Without them, new Pods cannot start.',
       hasCertificate && 'Nothing renews a copied certificate.',
@@ -125,8 +144,10 @@ export function steadyValues(evidence: Evidence): Proposal | undefined {
 }
 
 /** What would keep the objects that the values add or remove from coming or going. */
-export function whyNotSynced(evidence: Evidence, { added, removed }: SteadyValues): string | undefined {
-  const { app } = evidence;
+export function whyNotSynced(evidence: Evidence, steady: SteadyValues): string | undefined {
+  const [{ app }, { added, removed }] = [evidence, steady];
+  const lost = alsoPruned(evidence, steady).find(holdsData);
+  if (lost) return `the prune would also delete ${describeResource(lost.ref)}, which holds data`;
   const barred = added.find((ref) => unlistedKind(app, ref, true));
   if (barred) return `project ${app.application.spec.project} does not list the kind ${barred.kind}`;
   const kept = removed.find((ref) => {
