@@ -74,6 +74,7 @@ export type OperationState = {
       readonly dryRun?: boolean;
       readonly resources?: readonly PartialRef[];
       readonly autoHealAttemptsCount?: number;
+      readonly syncOptions?: readonly string[];
     };
   };
   readonly syncResult?: Revisions &

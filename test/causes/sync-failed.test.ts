@@ -55,3 +55,10 @@ test('recreates a StatefulSet without stopping its Pods', async () => {
 test('leaves the diff that the API server appends out of the headline', async () => {
   expect((await firstFinding('claim-class-changed')).headline).toMatch(/for bound claims\.$/);
 });
+
+test('only syncs again, once the app that was too large for last-applied has server-side apply', async () => {
+  const finding = await changedFinding('last-applied-too-long', (_, { app }) => {
+    app.application.spec.syncPolicy = { syncOptions: ['ServerSideApply=true'] };
+  });
+  expect(recommended(finding)).toMatchObject({ title: 'Sync again', check: { verdict: 'holds' } });
+});

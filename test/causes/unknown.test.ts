@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { changedFinding, firstFinding } from '../support/diagnosing.ts';
+import { syncSafety } from '../../src/diagnose/status/safety.ts';
+import { changedFinding, firstFinding, recordedPlan } from '../support/diagnosing.ts';
 
 const SELF_HEAL = { initiatedBy: { automated: true }, sync: { autoHealAttemptsCount: 1, resources: [{ name: 'a' }] } };
 
@@ -31,6 +32,8 @@ test('does not call an object deleted that only Argo CD fails to see', async () 
     headline: expect.stringContaining('but the cluster has it'),
     settledBySync: false,
   });
+  const { evidence, findings } = await recordedPlan('crd-not-seen-yet');
+  expect(syncSafety(evidence, findings).headline).toContain('is not known');
   expect((await firstFinding('deleted-by-hand')).headline).toContain('it is gone');
 });
 

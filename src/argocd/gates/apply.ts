@@ -9,7 +9,7 @@ import { shortened } from '../../util/words.ts';
 import { configOf } from '../compare/config.ts';
 import { schemaOf } from '../compare/reproduce.ts';
 import { rulesFor } from '../compare/rule-match.ts';
-import { applyModeOf, isForced, RESPECT_IGNORE_DIFFERENCES } from '../compare/strategy.ts';
+import { applyModeOf, isForced, RESPECT_IGNORE_DIFFERENCES, SERVER_SIDE_APPLY } from '../compare/strategy.ts';
 import { applied } from '../compare/sync.ts';
 import { dryRunRefusal, foreseenRefusal } from '../foreseen-refusal.ts';
 import { projectRefusal } from '../project.ts';
@@ -26,10 +26,18 @@ export const MAY_END: readonly RefusalKind[] = ['webhook-down', 'quota', 'missin
 export const pinsVersion = (manifest: KubeObject | null): boolean =>
   dig(manifest, 'metadata', 'resourceVersion') !== undefined;
 
+/** Some refusals hold for one way of applying, and the app has changed to the other since the last sync. */
+export function hasChangedApplyMode({ app: { application } }: Evidence, { kind }: Refusal): boolean {
+  const then = application.status?.operationState?.operation?.sync?.syncOptions ?? [];
+  const was = then.includes(SERVER_SIDE_APPLY);
+  return was !== syncOptionsOf(application).includes(SERVER_SIDE_APPLY) && kind === (was ? 'force' : 'too-large');
+}
+
 /** The last sync's refusal of the object, unless it is known to be over. */
 export function standingRefusal(evidence: Evidence, { ref, target }: ResourceEvidence): Refusal | undefined {
   const refusal = applyFailure(evidence.app.application, ref);
   if (!refusal || (refusal.kind === 'passing' && !pinsVersion(target))) return undefined;
+  if (target && hasChangedApplyMode(evidence, refusal)) return foreseenRefusal(evidence, target);
   return MAY_END.includes(refusal.kind) && recordedDryRun(evidence, target)?.outcome === 'accepted'
     ? undefined
     : refusal;

@@ -20,7 +20,7 @@ export function outdatedCopy(evidence: Evidence, { ref, target, live }: PairedRe
     managedFieldsOf(object).some(
       ({ manager, time = '' }) => roleOf(manager) === 'argocd' && startedAt <= time && time <= finishedAt,
     );
-  return showsSync(run.stored) && !showsSync(live)
+  return showsSync(run.stored) && managedFieldsOf(live).length > 0 && !showsSync(live)
     ? lasting({ at: 'unknown', seen: 'outdated' }, nobody('possible'))
     : undefined;
 }

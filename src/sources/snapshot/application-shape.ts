@@ -26,7 +26,12 @@ const operationState = part({
   finishedAt: text,
   operation: part({
     initiatedBy,
-    sync: part({ ...revisions, resources: listOf(v.object(ref)), autoHealAttemptsCount: v.optional(v.number()) }),
+    sync: part({
+      ...revisions,
+      resources: listOf(v.object(ref)),
+      autoHealAttemptsCount: v.optional(v.number()),
+      syncOptions: texts,
+    }),
   }),
   syncResult: part({ ...revisions, ...sources, resources: listOf(v.object({ ...ref, status: text, message: text })) }),
 });

@@ -4,8 +4,8 @@ import { hasGoType } from '../../../argocd/compare/built-in.ts';
 import { schemaOf } from '../../../argocd/compare/reproduce.ts';
 import { misfitsOf } from '../../../argocd/compare/server/decode.ts';
 import { FORCE, SERVER_SIDE_APPLY } from '../../../argocd/compare/strategy.ts';
-import { dryRunRefusal } from '../../../argocd/foreseen-refusal.ts';
-import { MAY_END, pinsVersion } from '../../../argocd/gates/apply.ts';
+import { dryRunRefusal, foreseenRefusal } from '../../../argocd/foreseen-refusal.ts';
+import { hasChangedApplyMode, MAY_END, pinsVersion } from '../../../argocd/gates/apply.ts';
 import type { Refusal } from '../../../argocd/refusal.ts';
 import { lossOf } from '../../../argocd/stored-data.ts';
 import { SYNC_OPTIONS } from '../../../evidence/application.ts';
@@ -299,6 +299,8 @@ export function waysPast(refusal: Refusal, subject: Subject): Proposal[] {
   if (!resource?.target) return [retry(subject, 'Once what the message names is put right.')];
   if (MAY_END.includes(refusal.kind) && recordedDryRun(evidence, resource.target)?.outcome === 'accepted')
     return [retry(subject, 'A dry run shows that the cluster takes the manifest now.')];
+  if (hasChangedApplyMode(evidence, refusal) && !foreseenRefusal(evidence, resource.target))
+    return [retry(subject, `The app's ${SERVER_SIDE_APPLY} has changed since that sync.`)];
 
   const ways = forward(refusal, subject, resource, resource.target);
   // No change to the manifest's content is wanted, or would help.

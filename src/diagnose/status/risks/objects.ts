@@ -50,6 +50,8 @@ export function creating({ ref }: ResourceEvidence, findings: readonly Finding[]
   if (findings.some(({ writer }) => writer.type === 'person')) {
     return [{ kind: 'undo-edit', resource: ref, text: `A sync would bring back ${name}, which someone deleted.` }];
   }
+  if (findings.some(({ origin }) => origin.at === 'unknown' && origin.seen === 'overlooked'))
+    return [doubt(`What a sync would change in ${name} is not known.`)];
   if (ref.kind !== 'Job') {
     const isNew = findings.length > 0 && findings.every((each) => awaitsSync(each) || each.origin.at === 'apply');
     return isNew ? [] : [doubt(`A sync would create ${name}, which may have been deleted on purpose.`)];
