@@ -26,12 +26,14 @@ export const recordedLines = (file) =>
     .filter(Boolean)
     .map((line) => JSON.parse(line));
 
-const groupOf = (id) => ['cases', 'variations', 'reports'].find((group) => existsSync(`${RECORDINGS}/${group}/${id}`));
+const groupOf = (id) =>
+  ['cases', 'variations', 'reports', 'releases'].find((group) => existsSync(`${RECORDINGS}/${group}/${id}`));
 export const folderOf = (id) => `${groupOf(id)}/${id}`;
 
 export const recordedCase = (id) => ({ id, ...recorded(`${folderOf(id)}/case.json`) });
 export const recordedVariations = () => readdirSync(`${RECORDINGS}/variations`).map(recordedCase);
 export const recordedReports = () => readdirSync(`${RECORDINGS}/reports`).map(recordedCase);
+export const recordedReleases = () => readdirSync(`${RECORDINGS}/releases`).map(recordedCase);
 export const recordedCases = () => readdirSync(`${RECORDINGS}/cases`).map(recordedCase);
 
 export const recordedSettings = (id) =>
@@ -114,7 +116,7 @@ const dryRun = ({ request, reply }) =>
 
 /** `access` is admin, view (the built-in role) or argocd (no kubeconfig). */
 export function recordedEvidence(id, access = 'admin') {
-  const clusterObjects = OBJECTS[groupOf(id)];
+  const clusterObjects = OBJECTS[groupOf(id)] ?? OBJECTS.cases;
   const replies = recorded(`${folderOf(id)}/argocd.json`);
   const { objects, dryRuns } = recorded(`${folderOf(id)}/kubernetes.json`);
   const application = replies[''].body;

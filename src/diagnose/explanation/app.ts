@@ -45,13 +45,15 @@ function place(evidence: Evidence, found: readonly Origin[]): Placement | undefi
   const { application, gaps } = evidence.app;
   const refusal = forbidden(application);
   if (refusal) return refused(refusal);
-  const failure = failedSync(application, found);
+  const isUnknown = syncStatusOf(application) === 'Unknown';
+  const error = isUnknown ? comparisonErrorOf(application) : undefined;
+  // No sync starts while the comparison fails, so one that was tried meanwhile only repeats its error.
+  const failure = error ? undefined : failedSync(application, found);
   if (failure) return failure;
   if (hasNewNamespaceMetadata(application))
     return untilSync({ at: 'git', change: 'namespace-metadata' }, nobody('likely'));
 
-  if (syncStatusOf(application) === 'Unknown') {
-    const error = comparisonErrorOf(application);
+  if (isUnknown) {
     const who = error?.step === 'render' ? writer('renderer', null, 'likely') : nobody(error ? 'likely' : 'possible');
     return lasting({ at: 'comparison', error }, who);
   }
