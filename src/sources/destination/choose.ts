@@ -1,6 +1,6 @@
 // Which kube context is an app's cluster, where no live object of the app can confirm it.
 
-import type { Application } from '../../evidence/application.ts';
+import { type Application, appKey } from '../../evidence/application.ts';
 import { textAt } from '../../util/json.ts';
 import { ARGO_API } from '../core/installation.ts';
 import { versionOf } from '../kubernetes/cluster-evidence.ts';
@@ -18,9 +18,10 @@ async function askForArgo(cluster: Cluster, argo: Argo | undefined): Promise<boo
   if (!argo || !witness) return (await resourcesOf(cluster, ARGO_API)).some(({ kind }) => kind === 'Application');
   if (await holdsApplication(cluster, witness)) return true;
   // An app that was deleted since it was listed is missing from every cluster.
+  const isWitness = (app: Application | undefined): boolean => app?.metadata.uid === witness.metadata.uid;
+  if (isWitness(await argo.source.getApp(appKey(witness)).catch(() => undefined))) return false;
   const applications = await argo.source.listApps();
-  const isGone = applications.every(({ metadata }) => metadata.uid !== witness.metadata.uid);
-  return isGone && askForArgo(cluster, { ...argo, applications });
+  return !applications.some(isWitness) && askForArgo(cluster, { ...argo, applications });
 }
 
 export const runsArgo = (cluster: Cluster, argo: Argo | undefined): Promise<boolean> =>
