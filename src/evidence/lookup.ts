@@ -30,3 +30,5 @@ export function refusedDryRun(evidence: Evidence, manifest: KubeObject): Refused
 /** The dry run of this manifest, or else the attempt that says why there is none. */
 export const attemptedDryRun = (evidence: Evidence, manifest: KubeObject): DryRun | undefined =>
   recordedDryRun(evidence, manifest) ?? dryRunOf(evidence, manifest, ({ outcome }) => outcome === 'not-run');
+
+export const awaitsPrune = ({ target, status }: ResourceEvidence): boolean => !target && status === 'OutOfSync';

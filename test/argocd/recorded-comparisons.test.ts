@@ -4,12 +4,10 @@ import { reproduces } from '../../src/argocd/compare/reproduce.ts';
 import { schemaFor } from '../../src/kube/schema.ts';
 import { equal } from '../../src/util/json.ts';
 import { recordedCases, recordedEvidence, recordedLines } from '../support/recordings.ts';
-import { inputOfLine, jq } from './support.ts';
+import { inputOfLine, jq, verdictOf } from './support.ts';
 
 const lines = recordedLines('comparisons.jsonl');
 const titleOf = (line) => `${line.case}: ${line.trial}`;
-// Argo CD calls an object that git lacks unmodified, and OutOfSync all the same.
-const verdictOf = (line) => (line.modified || !line.target ? 'OutOfSync' : 'Synced');
 const missesWith = (change, among = lines) =>
   among.filter((line) => compare({ ...inputOfLine(line), ...change(line) }).verdict !== verdictOf(line));
 

@@ -4,11 +4,11 @@ import { compare } from '../../src/argocd/compare/compare.ts';
 import { reproduces } from '../../src/argocd/compare/reproduce.ts';
 import { jq, recommended, recordedPlan } from '../support/diagnosing.ts';
 import { recordedEvidence, recordedLines, recordedReleases } from '../support/recordings.ts';
-import { inputOfLine } from './support.ts';
+import { inputOfLine, verdictOf } from './support.ts';
 
 test('their comparisons get the same verdict', () => {
   const lines = recordedLines('release-comparisons.jsonl');
-  const misses = lines.filter((line) => (compare(inputOfLine(line)).verdict === 'OutOfSync') !== line.modified);
+  const misses = lines.filter((line) => compare(inputOfLine(line)).verdict !== verdictOf(line));
   expect(lines.length).toBe(127);
   // 3.6 makes a dry run there, with a webhook in it, and none was recorded.
   expect(misses).toMatchObject([{ version: 'v3.6.7', case: 'sidecar-in-rollout', trial: 'server-side apply' }]);

@@ -39,3 +39,6 @@ export const inputOfLine = ({
   // The recorder sent git's manifest as written, which can be refused where Argo CD's tidied one is not.
   dryRun: dryRun && dryRun.kind !== 'Status' ? { request: target, outcome: 'accepted', stored: dryRun } : undefined,
 });
+
+// Argo CD calls an object that git lacks unmodified, and OutOfSync all the same.
+export const verdictOf = (line) => (line.modified || !line.target ? 'OutOfSync' : 'Synced');

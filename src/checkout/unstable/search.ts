@@ -61,8 +61,9 @@ async function confirm(
 ): Promise<Found | undefined> {
   const { release, before, random } = search;
   const after = (await tryOut(search, settings))?.objects;
+  const kinds = new Set(before.map(({ kind }) => kind));
   const canBeApplied = (object: KubeObject): boolean =>
-    before.some(({ kind }) => kind === object.kind) || isServed(object, release.site.context.cluster);
+    kinds.has(object.kind) || isServed(object, release.site.context.cluster);
   if (!after?.every(canBeApplied)) return undefined;
   const again = async (): Promise<KubeObject[]> =>
     compared(await renderRelease(release, { values: asValues(settings), again: true }));

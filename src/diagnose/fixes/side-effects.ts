@@ -3,6 +3,7 @@
 import { obstaclesOf } from '../../argocd/gates/gates.ts';
 import { automationOf } from '../../evidence/application.ts';
 import type { Evidence } from '../../evidence/evidence.ts';
+import { awaitsPrune } from '../../evidence/lookup.ts';
 import { samePath, shortPath } from '../../kube/path.ts';
 import { oncePer } from '../../util/once-per.ts';
 import { count } from '../../util/words.ts';
@@ -63,9 +64,7 @@ function afterHarm(situation: Situation, proposal: Proposal): Proposal {
     : proposal;
 }
 
-const hasObjectsToPrune = oncePer(({ app }: Evidence) =>
-  app.resources.some(({ target, status }) => !target && status === 'OutOfSync'),
-);
+const hasObjectsToPrune = oncePer(({ app }: Evidence) => app.resources.some(awaitsPrune));
 
 /** A commit that leaves the app OutOfSync until a sync says so. While objects await a prune, a sync of the whole app ends in an error. */
 export function withSyncStep(evidence: Evidence, proposal: Proposal, { beforeSync, afterSync }: Check): Proposal {

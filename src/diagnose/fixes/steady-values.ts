@@ -5,7 +5,7 @@ import { unlistedKind } from '../../argocd/project.ts';
 import { holdsData } from '../../argocd/stored-data.ts';
 import type { SecretCopy, SteadyValues } from '../../evidence/charts.ts';
 import type { Evidence, ResourceEvidence } from '../../evidence/evidence.ts';
-import { resourceIn } from '../../evidence/lookup.ts';
+import { awaitsPrune, resourceIn } from '../../evidence/lookup.ts';
 import { describePath } from '../../kube/path.ts';
 import { describeResource, type ResourceRef } from '../../kube/resource.ts';
 import { jqLiteral } from '../../rules/jq-path.ts';
@@ -94,9 +94,7 @@ export function afterValues(place: Place, values: Proposal, fix: Proposal): Pick
 /** What the prune of the old Secrets would take along. */
 const alsoPruned = (evidence: Evidence, { removed }: SteadyValues): ResourceEvidence[] =>
   removed.length > 0
-    ? evidence.app.resources.filter(
-        ({ target, live, status }) => !target && status === 'OutOfSync' && guardOf('Prune', evidence, live) !== 'false',
-      )
+    ? evidence.app.resources.filter((each) => awaitsPrune(each) && guardOf('Prune', evidence, each.live) !== 'false')
     : [];
 
 const liveSecret = (evidence: Evidence, ref: ResourceRef) =>

@@ -12,7 +12,7 @@ import { type Finding, isForbidden, type Writer } from '../../finding.ts';
 import { droppedFields } from './dropped.ts';
 import { hiddenDifferences } from './hidden.ts';
 import { REPLICAS, rolling, scaling } from './pods.ts';
-import { type Concern, doubt } from './risk.ts';
+import { type Concern, doubt, unknownChange } from './risk.ts';
 
 /** A field that a sync would set, and whose value that would replace. */
 interface Change {
@@ -95,7 +95,7 @@ export function fieldConcerns(evidence: Evidence, resource: ResourceEvidence, fi
   const name = describeResource(resource.ref);
   const isResolved = isSecret(resource.ref) && findings.some(({ writer }) => isWebhook(writer));
   return [
-    ...(findings.some(isUnseen) ? [doubt(`What a sync would change in ${name} is not known.`)] : []),
+    ...(findings.some(isUnseen) ? [unknownChange(name)] : []),
     ...(isResolved ? [doubt(`Admission would fill in ${name} again, perhaps with a new value.`)] : []),
     ...scaling(evidence, resource, findings),
     ...overwriting(resource, changes),

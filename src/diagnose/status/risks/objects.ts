@@ -15,7 +15,7 @@ import { equal, own } from '../../../util/json.ts';
 import { count } from '../../../util/words.ts';
 import { isNeverStored } from '../../explanation/origin.ts';
 import { awaitsSync, type Finding } from '../../finding.ts';
-import { type Concern, doubt, dryRunOf, modeOf } from './risk.ts';
+import { type Concern, doubt, dryRunOf, modeOf, unknownChange } from './risk.ts';
 
 const LOST_WITH: Record<string, string> = {
   PersistentVolumeClaim: 'and perhaps its data',
@@ -51,7 +51,7 @@ export function creating({ ref }: ResourceEvidence, findings: readonly Finding[]
     return [{ kind: 'undo-edit', resource: ref, text: `A sync would bring back ${name}, which someone deleted.` }];
   }
   if (findings.some(({ origin }) => origin.at === 'unknown' && origin.seen === 'overlooked'))
-    return [doubt(`What a sync would change in ${name} is not known.`)];
+    return [unknownChange(name)];
   if (ref.kind !== 'Job') {
     const isNew = findings.length > 0 && findings.every((each) => awaitsSync(each) || each.origin.at === 'apply');
     return isNew ? [] : [doubt(`A sync would create ${name}, which may have been deleted on purpose.`)];

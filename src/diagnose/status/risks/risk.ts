@@ -39,3 +39,5 @@ export const dryRunOf = (evidence: Evidence, { target }: ResourceEvidence): DryR
 
 export const modeOf = (evidence: Evidence, resource: ResourceEvidence): ApplyMode =>
   applyModeOf(configOf(evidence), resource);
+
+export const unknownChange = (name: string): Concern => doubt(`What a sync would change in ${name} is not known.`);

@@ -7,13 +7,13 @@ import { shortPath } from '../../../kube/path.ts';
 import { describeResource } from '../../../kube/resource.ts';
 import { schemaFor } from '../../../kube/schema.ts';
 import type { Finding } from '../../finding.ts';
-import { type Concern, doubt } from './risk.ts';
+import { type Concern, doubt, unknownChange } from './risk.ts';
 
 export function unexplained(evidence: Evidence, resource: ResourceEvidence, findings: readonly Finding[]): Concern[] {
   const { ref, status, target, live, compared } = resource;
   if (status !== 'OutOfSync' || !target || !live) return [];
   const name = describeResource(ref);
-  if (findings.length === 0) return [doubt(`What a sync would change in ${name} is not known.`)];
+  if (findings.length === 0) return [unknownChange(name)];
   const isCovered = touchingAnyOf(
     findings.flatMap((finding) => [finding, ...finding.consequences]).map(({ path }) => path),
   );
